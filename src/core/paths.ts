@@ -1,0 +1,25 @@
+/** What a path is for, judged by its name alone. */
+
+const testFile = /\.(test|spec|cy)(-d)?\.[cm]?[jt]sx?$|(^|\/)__tests__\/.*\.[cm]?[jt]sx?$/
+const testSupport = /(^|\/)(__tests__|__mocks__|__snapshots__|__fixtures__|e2e|cypress|playwright)\/|(^|\/)tests?\/|\.snap$|(^|\/)(setup[-.]?tests?|(vitest|jest|tests?)[-.]setup)\.[cm]?[jt]s$/i
+const routeFolder = /(^|\/)(pages|components|server\/(api|routes))\/(.*\/)?(tests?|e2e)\//
+const manifest = /(^|\/)(package\.json|package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|pnpm-workspace\.yaml|yarn\.lock|bun\.lockb?|bunfig\.toml|\.npmrc|\.yarnrc(\.yml)?|\.pnpmfile\.[cm]js)$/
+const checkerConfig =
+  /(^|\/)((eslint|oxlint|vitest|jest|playwright|cypress|prettier)\.([\w-]+\.)*(config|workspace|projects)\.[\w.]+|\.(eslint|oxlint|prettier|oxfmt)(rc|ignore)[\w.]*|biome\.jsonc?|[tj]sconfig[\w.-]*\.json|\.semgrep[\w.]*(\/.*)?|mergeproof\.ya?ml|\.gitlab-ci\.yml|\.git(attributes|modules))$|(^|\/)\.(github\/(workflows|actions)|circleci|husky|githooks|ci)\//
+
+export const isTestFile = (path: string): boolean => testFile.test(path)
+
+/** Tests and everything that serves them: helpers, mocks, fixtures, snapshots. */
+export const isTestCode = (path: string): boolean => isTestFile(path) || (testSupport.test(path) && !routeFolder.test(path))
+
+export const isManifest = (path: string): boolean => manifest.test(path)
+
+/** Lint, type, test and CI configuration: what decides how a change is judged. */
+export const isCheckerConfig = (path: string): boolean => checkerConfig.test(path)
+
+/** What no implementer may write, and what the kernel keeps read-only in the sandbox. */
+export const isLocked = (path: string): boolean => isTestCode(path) || isManifest(path) || isCheckerConfig(path)
+
+/** Files whose content never goes to a model, even when tracked. */
+export const isSecretFile = (path: string): boolean =>
+  /(^|\/)(\.env(\..*)?|\.npmrc|\.netrc|\.dev\.vars|id_(rsa|ecdsa|ed25519)|.*\.(pem|key|p12|pfx|keystore))$/.test(path)

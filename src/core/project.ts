@@ -1,0 +1,26 @@
+import type { Config } from './config.ts'
+
+export interface Manifest {
+  /** The folder of this package.json; '' at the repository's root. */
+  dir: string
+  name?: string
+  /** Every declared package, of any dependency kind, with its range (`catalog:` resolved). */
+  dependencies: Record<string, string>
+  scripts: Record<string, string>
+}
+
+/** What a repository is, read from its files without running any of them. */
+export interface ProjectModel {
+  toolchain: 'nuxt' | 'vite' | 'typescript'
+  /** The app's folder; '' at the repository's root. */
+  root: string
+  /** `dir` is where the install runs. */
+  packageManager: { name: 'npm' | 'pnpm' | 'yarn' | 'bun'; version?: string; dir: string; lockfile?: string }
+  /** The app's manifest, the workspace's and its members'. */
+  manifests: Manifest[]
+  /** What the app can import: its own packages, the workspace root's and its layers'. */
+  dependencies: Record<string, string>
+  /** Detected and configured generators: a name, and a shell command to run in `root`. */
+  generators: Record<string, string>
+  config: Config
+}

@@ -1,0 +1,59 @@
+import { z } from 'zod'
+
+const method = z.enum(['GET', 'POST', 'PUT', 'PATCH', 'DELETE']).default('GET')
+const path = z.string().regex(/^\/(?![/\\])/, 'must be a path in the app, such as /orders')
+
+/** An element, by ARIA role and accessible name, by label, by visible text or by CSS selector. */
+const element = z.union([
+  z.strictObject({ role: z.string(), name: z.string().optional() }),
+  z.strictObject({ label: z.string() }),
+  z.strictObject({ text: z.string() }),
+  z.strictObject({ css: z.string() }),
+])
+
+const stepSchema = z.union([
+  z.strictObject({ loginAs: z.string().nullable() }),
+  /** `json` must be contained in the response: objects may have more keys, arrays match item by item. */
+  z.strictObject({ request: path, method, body: z.json().optional(), status: z.int(), json: z.json().optional() }),
+  z.strictObject({ visit: path }),
+  z.strictObject({ click: element }),
+  z.strictObject({ fill: element, value: z.string() }),
+  z.strictObject({ select: element, value: z.string() }),
+  z.strictObject({ press: z.string() }),
+  /** Answers the browser's later requests to this path. */
+  z.strictObject({ intercept: path, method, status: z.int(), json: z.json().optional() }),
+  z.strictObject({
+    expect: element,
+    count: z.int().optional(),
+    text: z.string().optional(),
+    value: z.string().optional(),
+    checked: z.boolean().optional(),
+    disabled: z.boolean().optional(),
+    attributes: z.record(z.string(), z.string()).optional(),
+  }),
+  z.strictObject({ expectUrl: path }),
+  z.strictObject({ expectTitle: z.string() }),
+])
+
+/** A canned answer for an API that the app calls. `url` is a glob. */
+export const upstreamSchema = z.strictObject({ url: z.string(), method, status: z.int().default(200), json: z.json() })
+
+/** A black-box proof, played against the running app with a fresh database. It is data, so it cannot tamper with its judge. */
+export const scenarioSchema = z.strictObject({
+  criterion: z.string(),
+  title: z.string(),
+  env: z.record(z.string(), z.string()).default({}),
+  upstreams: z.array(upstreamSchema).default([]),
+  steps: z.array(stepSchema).min(1),
+})
+
+export type Scenario = z.infer<typeof scenarioSchema>
+
+export interface ScenarioResult {
+  criterion: string
+  title: string
+  /** `failed`: the app answered, and a step did not hold. `broken`: the scenario could not be played, which proves nothing. */
+  status: 'passed' | 'failed' | 'broken'
+  /** What the app did and what was expected, for a scenario that did not pass. */
+  message?: string
+}

@@ -1,0 +1,41 @@
+import type { Diagnostic } from '../core/diagnostic.ts'
+import type { Plan } from '../core/plan.ts'
+import type { Scenario, ScenarioResult } from '../core/scenario.ts'
+import type { Change } from '../core/tree.ts'
+import type { GateResult, Level, TestResult, Verdict } from '../core/verdict.ts'
+
+export interface CheckRequest {
+  /** Everything that differs from the base, new tests included. */
+  changes: readonly Change[]
+  level: Level
+  /** URLs to render beside those that the graph finds. */
+  routes?: string[]
+  scenarios?: Scenario[]
+  /** Test files whose tests may differ from the base's, by agreement. */
+  amendedTests?: string[]
+  mustFix?: Plan['mustFix']
+  /** A host folder for screenshots. */
+  evidenceDir?: string
+  onGate?(gate: Pick<GateResult, 'name'> | GateResult): void
+}
+
+export interface TestRun {
+  tests: TestResult[]
+  /** Files that could not be loaded, and errors outside any test. */
+  problems: Diagnostic[]
+}
+
+/** The gates for one base commit. One verifier serves one run. */
+export interface Verifier {
+  /** Tries each gate on the base, or reads the cached result. `unverified` means that the gate cannot run here. */
+  warm(): Promise<GateResult[]>
+  check(request: CheckRequest): Promise<Verdict>
+  /** The type errors that these changes introduce. */
+  typeErrors(changes: readonly Change[]): Promise<Diagnostic[]>
+  /** Runs these test files, with no comparison: for seeing proofs fail on the base, and for mutants. */
+  runTests(changes: readonly Change[], files: string[]): Promise<TestRun>
+  runScenarios(changes: readonly Change[], scenarios: Scenario[]): Promise<ScenarioResult[]>
+  /** The changed files again, after the repository's formatter and its linter's safe fixes. */
+  tidy(changes: readonly Change[]): Promise<Change[]>
+  close(): Promise<void>
+}

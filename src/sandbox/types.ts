@@ -1,0 +1,78 @@
+import type { Readable, Writable } from 'node:stream'
+import type { Change } from '../core/tree.ts'
+
+/** Where the repository appears inside every box. */
+export const guestRoot = '/repo'
+
+export interface Caps {
+  memoryMb: number
+  processes: number
+  diskMb: number
+  /** For each command's stdout and stderr. */
+  outputBytes: number
+}
+
+export interface BoxSpec {
+  /** Host folders, lowest first, merged at `guestRoot` under a copy-on-write layer. They are never written. */
+  layers: string[]
+  /** Laid on top of the layers before anything runs. */
+  changes?: readonly Change[]
+  /** Files and folders in the tree that cannot be written, replaced or renamed away. */
+  locked?: readonly string[]
+  /** Empty, writable folders, which may lie inside locked ones: `node_modules/.cache`. */
+  scratch?: readonly string[]
+  /** More host folders, by absolute guest path. Only an install or a set-up step gets a writable one. */
+  mounts?: { host: string; guest: string; writable?: boolean }[]
+  /** Added to PATH, HOME and TMPDIR, which are the box's own. */
+  env?: Record<string, string>
+  /** Only for an install, which runs no scripts. */
+  network?: boolean
+  caps?: Partial<Caps>
+}
+
+export interface CommandOptions {
+  /** Relative to `guestRoot`, or an absolute guest path. */
+  cwd?: string
+  env?: Record<string, string>
+  timeoutMs?: number
+  signal?: AbortSignal
+}
+
+export interface Exit {
+  /** Null if a signal or a cap ended the command. */
+  code: number | null
+  cap?: 'time' | 'memory' | 'output'
+}
+
+export interface CommandResult extends Exit {
+  stdout: string
+  stderr: string
+  ms: number
+}
+
+export interface GuestProcess {
+  stdin: Writable
+  stdout: Readable
+  stderr: Readable
+  exited: Promise<Exit>
+  /** Ends the process and its children. */
+  kill(): void
+}
+
+/** One running sandbox. Its commands share a file system and a loopback interface, and all end with it. */
+export interface Box {
+  exec(argv: string[], options?: CommandOptions & { input?: string }): Promise<CommandResult>
+  spawn(argv: string[], options?: CommandOptions): GuestProcess
+  /** Applies changes to the tree. Locked paths are refused. */
+  write(changes: readonly Change[]): Promise<void>
+  /** Reads a file from inside, so that a link cannot lead to the host. The path is like `cwd`. */
+  read(path: string): Promise<Buffer | undefined>
+  /** The guest path of one of Mergeproof's own source files, so that `node` in the box can run it with our dependencies. */
+  guestPath(hostFile: string): string
+  close(): Promise<void>
+}
+
+export interface Sandbox {
+  name: string
+  open(spec: BoxSpec): Promise<Box>
+}

@@ -1,0 +1,45 @@
+import type { RootNode } from '@vue/compiler-core'
+import { parse as parseSfc } from '@vue/compiler-sfc'
+import { type ParseResult, type ParserOptions, parseSync } from 'oxc-parser'
+
+export interface Script {
+  block: 'script' | 'script_setup'
+  /** Add this to a node's `start` or `end` to get its offset in the file. */
+  offset: number
+  text: string
+  /** `program` is built on first use; `module` (imports and exports) is much cheaper. */
+  result: ParseResult
+}
+
+export interface ParsedFile {
+  scripts: Script[]
+  /** Its locations are already offsets in the file. Expressions are left as text. */
+  template?: RootNode
+  errors: { message: string; offset: number }[]
+}
+
+export const isParseable = (path: string): boolean => /\.(vue|[cm]?[jt]sx?)$/.test(path)
+
+function parseScript(path: string, script: Omit<Script, 'result'>, lang?: ParserOptions['lang']): Script {
+  return { ...script, result: parseSync(path, script.text, { preserveParens: false, ...(lang && { lang }) }) }
+}
+
+function errorsOf({ result, offset }: Script): ParsedFile['errors'] {
+  return result.errors.map(({ message, labels }) => ({ message, offset: offset + (labels[0]?.start ?? 0) }))
+}
+
+/** Parses a script or a single-file component. Syntax errors are returned, not thrown. */
+export function parseFile(path: string, text: string): ParsedFile {
+  if (!path.endsWith('.vue')) {
+    const script = parseScript(path, { block: 'script', offset: 0, text }, /\.[cm]?js$/.test(path) ? 'jsx' : undefined)
+    return { scripts: [script], errors: errorsOf(script) }
+  }
+  const { descriptor, errors } = parseSfc(text, { filename: path, sourceMap: false, templateParseOptions: { prefixIdentifiers: false } })
+  const scripts = [descriptor.script, descriptor.scriptSetup].flatMap((block) => {
+    if (!block) return []
+    const lang = (['ts', 'tsx'] as const).find((name) => name === block.lang) ?? 'jsx'
+    return parseScript(path, { block: block.setup ? 'script_setup' : 'script', offset: block.loc.start.offset, text: block.content }, lang)
+  })
+  const sfcErrors = errors.map((error) => ({ message: error.message, offset: ('loc' in error && error.loc?.start.offset) || 0 }))
+  return { scripts, template: descriptor.template?.ast, errors: [...sfcErrors, ...scripts.flatMap(errorsOf)] }
+}

@@ -1,0 +1,44 @@
+import type { Change, FileTree } from '../core/tree.ts'
+import type { Box, BoxSpec } from '../sandbox/types.ts'
+
+/** The files of one commit, submodules filled. */
+export interface Snapshot extends FileTree {
+  commit: string
+  treeId: string
+  /** A folder in the cache with these files, written on first use. */
+  materialise(): Promise<string>
+}
+
+/** The user's repository. Nothing here touches HEAD, the index, the stash or the files. */
+export interface Repository {
+  root: string
+  resolveCommit(ref: string): Promise<string>
+  currentBranch(): Promise<string | undefined>
+  snapshot(commit: string): Promise<Snapshot>
+  /** How the working tree, with new files that git does not ignore, differs from `base`. */
+  workingChanges(base: Snapshot): Promise<Change[]>
+  /** Stores the tree of `base` plus `changes`, and returns its id. */
+  writeTree(base: Snapshot, changes: readonly Change[]): Promise<string>
+  /** Signed if git is set to sign. */
+  writeCommit(commit: { parent: string; tree: string; message: string }): Promise<string>
+  readCommit(commit: string): Promise<{ tree: string; parents: string[]; message: string }>
+  branchTip(name: string): Promise<string | undefined>
+  /** Compare-and-swap: fails if the branch exists. */
+  createBranch(name: string, commit: string): Promise<void>
+}
+
+/** A base commit with its dependencies installed and its set-up steps done. */
+export interface Environment {
+  /** Changes with the tree, the lockfile, the config and the tools' versions. */
+  key: string
+  /** A host folder laid out like the repository, with its `node_modules` folders. For reading declarations, never for running. */
+  installedDir: string
+  /** What went wrong in set-up without stopping it, such as a script that needs the network. */
+  warnings: string[]
+  /**
+   * A fresh box with no network: the base, `changes`, read-only dependencies and the config's variables.
+   * `node_modules/.bin` and the package manager are on PATH. Workspace links lead into the box's own tree.
+   * Paths that `isLocked` names are read-only, unless `unlocked` is set.
+   */
+  openBox(options?: Pick<BoxSpec, 'changes' | 'mounts' | 'env' | 'scratch' | 'caps'> & { unlocked?: boolean }): Promise<Box>
+}
