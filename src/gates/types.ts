@@ -3,6 +3,7 @@ import type { Plan } from '../core/plan.ts'
 import type { Scenario, ScenarioResult } from '../core/scenario.ts'
 import type { Change } from '../core/tree.ts'
 import type { GateResult, Level, TestResult, Verdict } from '../core/verdict.ts'
+import type { Environment } from '../workspace/types.ts'
 
 export interface CheckRequest {
   /** Everything that differs from the base, new tests included. */
@@ -37,5 +38,11 @@ export interface Verifier {
   runScenarios(changes: readonly Change[], scenarios: Scenario[]): Promise<ScenarioResult[]>
   /** The changed files again, after the repository's formatter and its linter's safe fixes. */
   tidy(changes: readonly Change[]): Promise<Change[]>
+  /** The base's environment. */
+  environment(): Promise<Environment>
+  /** A few lines for a test author: the runner, which files it collects in which environment, and what tests may import. */
+  testSetup(): Promise<string>
+  /** Packages that tests may import although the repository does not declare them, because Mergeproof brings them. */
+  toolPackages(): string[]
   close(): Promise<void>
 }
