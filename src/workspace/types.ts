@@ -12,6 +12,8 @@ export interface Snapshot extends FileTree {
 /** The user's repository. Nothing here touches HEAD, the index, the stash or the files. */
 export interface Repository {
   root: string
+  /** The folder that was opened, relative to `root`; '' at the top. It tells `detectProject` which app is meant. */
+  prefix: string
   resolveCommit(ref: string): Promise<string>
   currentBranch(): Promise<string | undefined>
   snapshot(commit: string): Promise<Snapshot>

@@ -1,0 +1,59 @@
+import { type Config, configFile } from '../core/config.ts'
+import { UserError } from '../core/errors.ts'
+import type { ProjectModel } from '../core/project.ts'
+import type { FileTree } from '../core/tree.ts'
+import { isInside } from '../workspace/files.ts'
+import { inDir } from '../workspace/manifest.ts'
+import { packageDirs, readPackages, upFrom } from '../workspace/packages.ts'
+import { detectGenerators } from './detect-generators.ts'
+import { nuxtLayers, nuxtRoots } from './nuxt/detect.ts'
+import { viteRoots } from './vite/detect.ts'
+
+type Apps = Map<string, ProjectModel['toolchain']>
+
+/** Folders whose apps show or test the product, and are not the product. */
+const sideFolder = /(^|\/)(docs?|documentation|\.?playgrounds?|examples?|demos?|templates?|(__)?(tests?|fixtures?)(__)?|e2e|node_modules)(\/|$)/
+
+/** Each folder that holds an app. Where two toolchains claim one, the later wins. */
+function findApps(tree: FileTree): Apps {
+  return new Map([...viteRoots(tree).map((dir) => [dir, 'vite'] as const), ...nuxtRoots(tree).map((dir) => [dir, 'nuxt'] as const)])
+}
+
+/** The apps in `within` that could be the product, the one with the most source files first. */
+export function candidateRoots(tree: FileTree, within = '', apps = findApps(tree)): string[] {
+  const main = (dirs: Iterable<string>) => [...dirs].filter((dir) => isInside(dir, within) && !sideFolder.test(dir.slice(within.length)))
+  const found = main(apps.keys())
+  const layers = new Set(found.flatMap((dir) => nuxtLayers(tree, dir)))
+  const sources = tree.paths.filter((path) => /\.(vue|[cm]?[jt]sx?)$/.test(path))
+  const bySize = (dirs: string[]) => {
+    const sizes = new Map(dirs.map((dir) => [dir, sources.filter((path) => isInside(path, dir)).length]))
+    return dirs.toSorted((a, b) => sizes.get(b)! - sizes.get(a)! || a.length - b.length)
+  }
+  return bySize(found.length > 0 ? found.filter((dir) => !layers.has(dir)) : main(packageDirs(tree)))
+}
+
+function chooseRoot(tree: FileTree, config: Config, prefix: string, apps: Apps): string {
+  if (config.root !== undefined) {
+    const root = inDir('', config.root)
+    if (root === '' || tree.paths.some((path) => path.startsWith(`${root}/`))) return root
+    throw new UserError('bad-config', `${configFile} sets root to "${config.root}", but the repository has no such folder. Give a path from its top, such as apps/web.`)
+  }
+  for (const dir of upFrom(prefix)) {
+    const root = apps.has(dir) ? dir : candidateRoots(tree, dir, apps)[0]
+    if (root !== undefined) return root
+  }
+  return ''
+}
+
+/** What kind of project a tree holds. `prefix` is the folder that the user pointed at, which chooses among several apps. */
+export function detectProject(tree: FileTree, config: Config, prefix = ''): ProjectModel {
+  const apps = findApps(tree)
+  const root = chooseRoot(tree, config, prefix, apps)
+  const toolchain = apps.get(root) ?? 'typescript'
+  const { packageManager, manifests } = readPackages(tree, root)
+  const layers = toolchain === 'nuxt' ? nuxtLayers(tree, root, new Map(manifests.map(({ name, dir }) => [name, dir]))) : []
+  const lenders = manifests.filter(({ dir }) => dir === packageManager.dir || layers.includes(dir))
+  const dependencies: Record<string, string> = Object.fromEntries([...lenders, ...manifests.slice(0, 1)].flatMap((manifest) => Object.entries(manifest.dependencies)))
+  const generators = { ...detectGenerators({ root, manifests, dependencies }), ...config.generators }
+  return { toolchain, root, packageManager, manifests, dependencies, generators, config }
+}

@@ -1,0 +1,60 @@
+import { existsSync, mkdirSync, readdirSync, renameSync, utimesSync } from 'node:fs'
+import { join } from 'node:path'
+import { setTimeout } from 'node:timers/promises'
+import { cacheDir } from '../core/home.ts'
+import { remove } from './files.ts'
+
+/** Part of every entry's path, so that an older layout is never read. */
+const layout = 'v1'
+const pollMs = 100
+
+const building = new Map<string, Promise<void>>()
+
+function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0)
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM'
+  }
+}
+
+/** The process that is building in this folder, if the name is that of an unfinished entry. */
+const builderOf = (name: string): number => Number(/\.building-(\d+)$/.exec(name)?.[1])
+
+export const isBeingBuilt = (name: string): boolean => builderOf(name) > 0 && isAlive(builderOf(name))
+
+async function buildOnce(parent: string, name: string, build: (dir: string) => Promise<void>, signal?: AbortSignal): Promise<void> {
+  const entry = join(parent, name)
+  const aside = `${entry}.building-${process.pid}`
+  mkdirSync(parent, { recursive: true })
+  await Promise.all(readdirSync(parent).filter((other) => builderOf(other) > 0 && !isBeingBuilt(other)).map((other) => remove(join(parent, other))))
+  await remove(aside)
+  // Waiting only saves work. If two processes do start together, the first rename wins.
+  while (readdirSync(parent).some((other) => other.startsWith(`${name}.`) && isBeingBuilt(other))) {
+    await setTimeout(pollMs)
+    signal?.throwIfAborted()
+  }
+  if (existsSync(entry)) return
+  try {
+    mkdirSync(aside)
+    await build(aside)
+    if (!existsSync(entry)) renameSync(aside, entry)
+  } catch (error) {
+    if (!existsSync(entry)) throw error
+  } finally {
+    await remove(aside)
+  }
+}
+
+/** A folder in the cache that `build` fills once. It is built aside and renamed in, so it is whole or absent. */
+export async function cached(kind: string, key: string, build: (dir: string) => Promise<void>, signal?: AbortSignal): Promise<string> {
+  const name = `${layout}-${key}`
+  const entry = cacheDir(kind, name)
+  if (!existsSync(entry)) {
+    if (!building.has(entry)) building.set(entry, buildOnce(cacheDir(kind), name, build, signal).finally(() => building.delete(entry)))
+    await building.get(entry)
+  }
+  // `clean` reads this as the time of last use.
+  utimesSync(entry, new Date(), new Date())
+  return entry
+}
