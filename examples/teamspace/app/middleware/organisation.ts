@@ -1,0 +1,13 @@
+/** Loads the organisation that the URL names. Every page under /orgs/[slug] uses it. */
+export default defineNuxtRouteMiddleware(async (to) => {
+  const organisation = useOrganisationStore()
+  const slug = String(to.params.slug)
+  if (organisation.slug === slug) return
+
+  try {
+    await organisation.load(slug)
+  }
+  catch (error) {
+    return abortNavigation(pageError(error))
+  }
+})

@@ -1,0 +1,4 @@
+import { migrate } from 'drizzle-orm/libsql/migrator'
+import { openDatabase } from './client'
+
+await migrate(openDatabase(), { migrationsFolder: 'server/database/migrations' })

@@ -1,0 +1,9 @@
+declare module '#auth-utils' {
+  interface User {
+    id: number
+    name: string
+    email: string
+  }
+}
+
+export {}
