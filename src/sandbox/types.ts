@@ -76,3 +76,15 @@ export interface Sandbox {
   name: string
   open(spec: BoxSpec): Promise<Box>
 }
+
+export interface Backend extends Sandbox {
+  /** What the user can do about a box that would not open on this machine. */
+  remedy(problem: string): string
+}
+
+export interface SandboxStatus {
+  name: string
+  available: boolean
+  /** Why it is not available, and what would mend that. */
+  problem?: string
+}

@@ -1,0 +1,81 @@
+import type { ChildProcessWithoutNullStreams } from 'node:child_process'
+import { messageOf } from '../../core/errors.ts'
+import { megabyte, memoryPollMs } from '../limits.ts'
+import { receive, send, type Command, type Contents, type Done, type Reply, type Request } from '../protocol.ts'
+import type { Caps, Exit } from '../types.ts'
+import { applyChanges, readFile } from './files.ts'
+import { memoryUnder } from './memory.ts'
+
+/** What a back end does from the inside. */
+export interface Machine {
+  /** Builds the tree. Runs once, before any command. */
+  prepare(contents: Contents): void
+  /** Starts a command that cannot reach the agent, and whose descendants all end with `child`. */
+  launch(command: Command, caps: Caps): { child: ChildProcessWithoutNullStreams; exitCode: Promise<number | null> }
+}
+
+interface Running {
+  child: ChildProcessWithoutNullStreams
+  /** Set once the agent has ended it. */
+  verdict?: Exit
+}
+
+/** Answers the host on stdin and stdout until it hangs up. */
+export function serve(machine: Machine): void {
+  const running = new Map<number, Running>()
+  const reply = (id: number, message: Reply) => send(process.stdout, id, message)
+  let caps: Caps
+
+  function end(command: Running, cap?: Exit['cap']): void {
+    command.verdict ??= cap ? { code: null, cap } : { code: null }
+    command.child.kill('SIGKILL')
+  }
+
+  function enforceMemory(): void {
+    const commands = [...running.values()].filter(({ child, verdict }) => child.pid && !verdict)
+    if (commands.length === 0) return
+    const held = memoryUnder(commands.map(({ child }) => child.pid!))
+    if (held.reduce((sum, bytes) => sum + bytes) > caps.memoryMb * megabyte) end(commands[held.indexOf(Math.max(...held))]!, 'memory')
+  }
+
+  async function run(id: number, command: Command): Promise<Exit> {
+    const { child, exitCode } = machine.launch(command, caps)
+    const entry: Running = { child }
+    running.set(id, entry)
+    child.stdin.on('error', () => {})
+    for (const type of ['stdout', 'stderr'] as const) {
+      let room = caps.outputBytes
+      child[type].on('data', (data: Buffer) => {
+        if (room > 0) reply(id, { type, data: data.subarray(0, room) })
+        room -= data.length
+        if (room < 0) end(entry, 'output')
+      })
+    }
+    const code = await exitCode.finally(() => running.delete(id))
+    return entry.verdict ?? { code }
+  }
+
+  async function answer(id: number, request: Exclude<Request, { type: 'input' | 'kill' }>): Promise<Omit<Done, 'type'>> {
+    if (request.type === 'spawn') return { exit: await run(id, request.command) }
+    if (request.type === 'read') return { content: readFile(request.path) }
+    if (request.type === 'write') {
+      applyChanges(request.changes)
+    } else {
+      caps = request.contents.caps
+      machine.prepare(request.contents)
+      setInterval(enforceMemory, memoryPollMs)
+    }
+    return {}
+  }
+
+  receive<Request>(process.stdin, (id, request) => {
+    const command = running.get(id)
+    if (request.type === 'kill') return command && end(command, request.cap)
+    if (request.type === 'input') return void (request.data ? command?.child.stdin.write(request.data) : command?.child.stdin.end())
+    answer(id, request).then(
+      (result) => reply(id, { type: 'done', ...result }),
+      (error) => reply(id, { type: 'failed', message: messageOf(error) }),
+    )
+  })
+  process.stdin.on('end', () => process.exit())
+}

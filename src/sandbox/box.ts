@@ -1,0 +1,102 @@
+import { posix } from 'node:path'
+import { PassThrough, Writable } from 'node:stream'
+import { messageOf } from '../core/errors.ts'
+import type { Connection, OnOutput } from './connection.ts'
+import { defaultCaps, defaultTimeoutMs, maxLocks, startTimeoutMs } from './limits.ts'
+import { checkTreePath, isWithin } from './paths.ts'
+import type { Contents } from './protocol.ts'
+import { baseEnv, guestPath } from './runtime.ts'
+import { guestRoot, type Box, type BoxSpec, type CommandOptions, type Exit } from './types.ts'
+
+/** A spec's paths, checked, and its caps, completed. */
+export function contentsOf({ changes = [], locked = [], scratch = [], caps }: BoxSpec): Contents {
+  for (const { path } of changes) checkTreePath(path)
+  const locks = new Set(locked.map(checkTreePath))
+  const outermost = [...locks].filter((path) => !isWithin(locks, posix.dirname(path)))
+  if (outermost.length > maxLocks) throw new Error(`A sandbox can lock ${maxLocks} separate files and folders, not ${outermost.length}.`)
+  const given = Object.entries(caps ?? {}).filter(([, value]) => value !== undefined)
+  return { changes, locked: outermost, scratch: [...new Set(scratch.map(checkTreePath))], caps: { ...defaultCaps, ...Object.fromEntries(given) } }
+}
+
+/** PATH is extended at the front, so that Node stays reachable. */
+function withEnv(base: Record<string, string>, more: Record<string, string> = {}): Record<string, string> {
+  const folders = [more.PATH, base.PATH].flatMap((path) => path?.split(':') ?? [])
+  return { ...base, ...more, PATH: [...new Set(folders)].join(':') }
+}
+
+/** The half of a box that every back end shares: all that happens on the host once an agent is listening. */
+export async function openBox(connection: Connection, contents: Contents, env: Record<string, string>): Promise<Box> {
+  const boxEnv = withEnv(baseEnv, env)
+  const locked = new Set(contents.locked)
+  const scratch = new Set(contents.scratch)
+  const close = () => connection.close('The sandbox is closed.')
+
+  const slowStart = setTimeout(() => connection.close(`The sandbox did not start in ${startTimeoutMs / 1000} s.`), startTimeoutMs)
+  try {
+    await connection.call({ type: 'open', contents }).done
+  } catch (error) {
+    await close()
+    throw error
+  } finally {
+    clearTimeout(slowStart)
+  }
+
+  function start(argv: string[], { cwd = '.', env, timeoutMs, signal }: CommandOptions, onOutput: OnOutput) {
+    signal?.throwIfAborted()
+    const command = { argv, cwd: posix.resolve(guestRoot, cwd), env: withEnv(boxEnv, env) }
+    const { done, follow } = connection.call({ type: 'spawn', command }, onOutput)
+    const kill = () => follow({ type: 'kill' })
+    const timer = timeoutMs === undefined ? undefined : setTimeout(follow, timeoutMs, { type: 'kill', cap: 'time' })
+    signal?.addEventListener('abort', kill)
+    const exited = done
+      .then(({ exit }) => exit!)
+      .finally(() => {
+        clearTimeout(timer)
+        signal?.removeEventListener('abort', kill)
+      })
+    return { exited, kill, input: (data: Buffer | null) => follow({ type: 'input', data }) }
+  }
+
+  return {
+    async exec(argv, options = {}) {
+      const began = performance.now()
+      const output = { stdout: [] as Buffer[], stderr: [] as Buffer[] }
+      const timeoutMs = options.timeoutMs ?? defaultTimeoutMs
+      const { exited, input } = start(argv, { ...options, timeoutMs }, (stream, data) => output[stream].push(data))
+      if (options.input) input(Buffer.from(options.input))
+      input(null)
+      const exit = await exited
+      options.signal?.throwIfAborted()
+      const text = (chunks: Buffer[]) => Buffer.concat(chunks).toString()
+      return { ...exit, stdout: text(output.stdout), stderr: text(output.stderr), ms: Math.round(performance.now() - began) }
+    },
+
+    spawn(argv, options = {}) {
+      const output = { stdout: new PassThrough(), stderr: new PassThrough() }
+      const { exited, kill, input } = start(argv, options, (stream, data) => output[stream].write(data))
+      const stdin = new Writable({
+        write(data: Buffer, _encoding, next) {
+          input(data)
+          next()
+        },
+      }).on('finish', () => input(null))
+      // Nobody need be waiting for a resident process, so a failure is an exit with its reason on stderr.
+      const explain = (error: unknown): Exit => {
+        output.stderr.write(`${messageOf(error)}\n`)
+        return { code: null }
+      }
+      const endOutput = () => Object.values(output).forEach((stream) => stream.end())
+      return { stdin, ...output, kill, exited: exited.catch(explain).finally(endOutput) }
+    },
+
+    async write(changes) {
+      const refused = changes.find(({ path }) => isWithin(locked, checkTreePath(path)) && !isWithin(scratch, path))
+      if (refused) throw new Error(`${refused.path} is locked in this sandbox.`)
+      await connection.call({ type: 'write', changes }).done
+    },
+
+    read: async (path) => (await connection.call({ type: 'read', path: posix.resolve(guestRoot, path) }).done).content,
+    guestPath,
+    close,
+  }
+}

@@ -1,0 +1,7 @@
+import { serve } from '../agent/serve.ts'
+import { launch } from './launch.ts'
+import type { Layout } from './layout.ts'
+import { prepare } from './prepare.ts'
+
+const layout = JSON.parse(process.argv[2]!) as Layout
+serve({ prepare: (contents) => prepare(layout, contents), launch })
