@@ -1,7 +1,7 @@
 version: 1
 
 env:
-  NUXT_SESSION_PASSWORD: dummy-session-password-for-checks-only
+  NUXT_APP_SECRET: dummy-app-secret-that-seals-test-sessions
   # The app is checked over plain HTTP.
   NUXT_SESSION_COOKIE_SECURE: false
 

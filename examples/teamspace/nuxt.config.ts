@@ -11,7 +11,7 @@ export default defineNuxtConfig({
   },
   css: ['~/assets/css/main.css'],
   runtimeConfig: {
-    session: { password: '', maxAge: 60 * 60 * 24 * 7, cookie: { secure: true } },
+    session: { maxAge: 60 * 60 * 24 * 7, cookie: { secure: true } },
   },
   compatibilityDate: '2026-01-01',
   vite: { plugins: [tailwindcss()] },

@@ -8,7 +8,7 @@ useHead({ title: 'Error · Teamspace' })
 <template>
   <main class="grid min-h-screen place-content-center justify-items-center gap-4">
     <p class="font-semibold text-indigo-600">
-      {{ error.statusCode }}
+      {{ error.status }}
     </p>
     <h1 class="text-2xl font-semibold tracking-tight">
       {{ error.message }}

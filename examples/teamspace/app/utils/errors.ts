@@ -1,11 +1,11 @@
 import { z } from 'zod'
 
 const apiErrorSchema = z.object({ data: z.object({ message: z.string().min(1) }) })
-const statusSchema = z.object({ statusCode: z.number() })
+const statusSchema = z.object({ status: z.number() })
 
 /** The HTTP status of a failed request, if the server answered. */
 export function errorStatus(error: unknown): number | undefined {
-  return statusSchema.safeParse(error).data?.statusCode
+  return statusSchema.safeParse(error).data?.status
 }
 
 /** What to tell the user about a refused form or a failed request. */
@@ -16,5 +16,5 @@ export function errorMessage(error: unknown): string {
 
 /** A failed request, as an error that shows the error page. */
 export function pageError(error: unknown) {
-  return createError({ statusCode: errorStatus(error) ?? 500, message: errorMessage(error), fatal: import.meta.client })
+  return createError({ status: errorStatus(error) ?? 500, message: errorMessage(error), fatal: import.meta.client })
 }

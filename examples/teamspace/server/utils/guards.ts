@@ -16,8 +16,8 @@ export async function requireMember(event: H3Event, minimum: Role = 'viewer') {
     .where(and(eq(members.userId, user.id), eq(organisations.slug, getRouterParam(event, 'slug') ?? '')))
     .get()
 
-  if (!organisation) throw createError({ statusCode: 404, message: 'Organisation not found' })
-  if (!isAtLeast(organisation.role, minimum)) throw createError({ statusCode: 403, message: `This needs the ${minimum} role` })
+  if (!organisation) throw createError({ status: 404, message: 'Organisation not found' })
+  if (!isAtLeast(organisation.role, minimum)) throw createError({ status: 403, message: `This needs the ${minimum} role` })
   return { user, organisation }
 }
 
@@ -37,6 +37,6 @@ export async function requireProject(event: H3Event, organisationId: number) {
     .where(and(eq(projects.organisationId, organisationId), eq(projects.id, getIdParam(event, 'projectId'))))
     .get()
 
-  if (!project) throw createError({ statusCode: 404, message: 'Project not found' })
+  if (!project) throw createError({ status: 404, message: 'Project not found' })
   return project
 }

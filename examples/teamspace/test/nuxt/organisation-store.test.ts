@@ -7,7 +7,7 @@ registerEndpoint('/api/orgs/acme/members', () => [{ id: 3, name: 'Acme Viewer', 
 registerEndpoint('/api/orgs/acme/members/3', {
   method: 'PATCH',
   handler: () => {
-    throw createError({ statusCode: 403, message: 'This needs the admin role' })
+    throw createError({ status: 403, message: 'This needs the admin role' })
   },
 })
 
@@ -25,7 +25,7 @@ describe('useOrganisationStore', () => {
     const store = useOrganisationStore(createPinia())
     await store.load('acme')
 
-    await expect(store.changeRole(3, 'admin')).rejects.toMatchObject({ statusCode: 403 })
+    await expect(store.changeRole(3, 'admin')).rejects.toMatchObject({ status: 403 })
     expect(store.members[0]?.role).toBe('viewer')
   })
 })

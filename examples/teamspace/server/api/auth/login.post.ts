@@ -8,7 +8,7 @@ export default defineEventHandler(async (event) => {
 
   // An unknown address is hashed too, so that it takes as long as a wrong password.
   const matches = await passwordMatches(password, account?.passwordHash ?? '')
-  if (!account || !matches) throw createError({ statusCode: 401, message: 'Wrong email or password' })
+  if (!account || !matches) throw createError({ status: 401, message: 'Wrong email or password' })
 
   const user = { id: account.id, name: account.name, email: account.email }
   await replaceUserSession(event, { user })

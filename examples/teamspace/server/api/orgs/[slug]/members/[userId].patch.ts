@@ -8,7 +8,7 @@ export default defineEventHandler(async (event) => {
   const { role } = await readInput(event, memberUpdateSchema)
 
   // Otherwise the last admin could lock everyone out.
-  if (userId === user.id) throw createError({ statusCode: 409, message: 'You cannot change your own role' })
+  if (userId === user.id) throw createError({ status: 409, message: 'You cannot change your own role' })
 
   const [member] = await useDb()
     .update(members)
@@ -16,6 +16,6 @@ export default defineEventHandler(async (event) => {
     .where(and(eq(members.organisationId, organisation.id), eq(members.userId, userId)))
     .returning({ id: members.userId, role: members.role })
 
-  if (!member) throw createError({ statusCode: 404, message: 'Member not found' })
+  if (!member) throw createError({ status: 404, message: 'Member not found' })
   return member
 })

@@ -9,7 +9,7 @@ export default defineEventHandler(async (event): Promise<Task> => {
 
   if (input.assigneeId !== null) {
     const found = await useDb().$count(members, and(eq(members.organisationId, organisation.id), eq(members.userId, input.assigneeId)))
-    if (!found) throw createError({ statusCode: 400, message: 'The assignee is not a member' })
+    if (!found) throw createError({ status: 400, message: 'The assignee is not a member' })
   }
 
   setResponseStatus(event, 201)
