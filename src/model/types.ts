@@ -52,7 +52,7 @@ export interface ModelSettings {
   baseUrl?: string
   recordDir?: string
   maxCostUsd: number
-  /** The cap on tokens of models whose price is unknown. */
+  /** The cap on all tokens. Without it, a default cap holds for models whose price is unknown. */
   maxTokens?: number
   /** USD per million tokens, for models that the price list lacks. */
   price?: { input: number; output: number }
