@@ -23,3 +23,5 @@ export const isLocked = (path: string): boolean => isTestCode(path) || isManifes
 /** Files whose content never goes to a model, even when tracked. */
 export const isSecretFile = (path: string): boolean =>
   /(^|\/)(\.env(\..*)?|\.npmrc|\.netrc|\.dev\.vars|id_(rsa|ecdsa|ed25519)|.*\.(pem|key|p12|pfx|keystore))$/.test(path)
+
+export const isMigration = (path: string): boolean => /(^|\/)(migrations|drizzle)\/.*\.(sql|json)$/.test(path)

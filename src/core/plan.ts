@@ -5,7 +5,8 @@ const list = <Item extends z.ZodType>(item: Item) => z.array(item).default([])
 
 const criterionSchema = z.object({
   id: z.string().regex(/^C\d+$/),
-  text: z.string().min(1),
+  /** Empty for one of the ticket's own criteria, whose words are filled in by code. */
+  text: z.string().default(''),
   proof: z.enum(['unit', 'component', 'scenario', 'structural']),
   /** True for behaviour that the base already has and must keep. Its proof passes on both sides. */
   kept: z.boolean().default(false),

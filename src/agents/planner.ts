@@ -1,0 +1,72 @@
+import { z } from 'zod'
+import { type PlanDraft, planDraftSchema } from '../core/plan.ts'
+import type { ProjectModel } from '../core/project.ts'
+import type { Ticket } from '../core/ticket.ts'
+import { selectContext } from '../graph/context.ts'
+import type { Graph } from '../graph/types.ts'
+import { describeAttachments, describeTicket } from './describe.ts'
+import { readJson } from './json.ts'
+import { plannerCorrections, plannerLooks } from './limits.ts'
+import { lookAt } from './look.ts'
+import { bullets, promptText, section } from './prompts.ts'
+import type { Ask } from './types.ts'
+
+const replySchema = z.object({
+  look: z.array(z.string()).default([]),
+  questions: z.array(z.string()).default([]),
+  plan: planDraftSchema.nullable().default(null),
+})
+
+export interface PlannerBrief<Accepted> {
+  ticket: Ticket
+  project: ProjectModel
+  graph: Graph
+  canPlayScenarios: boolean
+  /** What went wrong with an earlier plan. */
+  evidence?: string
+  review(draft: PlanDraft): { plan: Accepted } | { problems: string[] }
+}
+
+function describeMeans({ generators, config }: ProjectModel, canPlayScenarios: boolean): string {
+  const names = Object.keys(generators)
+  const users = Object.entries(config.users).map(([name, { about }]) => (about ? `${name} (${about})` : name))
+  return section(
+    'Means',
+    `Generators: ${names.join(', ') || 'none'}.`,
+    canPlayScenarios ? `Scenarios can log in as: ${users.join('; ') || 'nobody'}.` : 'Scenarios cannot be played here.',
+  )
+}
+
+export async function makePlan<Accepted>(
+  ask: Ask,
+  { ticket, project, graph, canPlayScenarios, evidence, review }: PlannerBrief<Accepted>,
+): Promise<{ plan: Accepted } | { questions: string[] } | { problems: string[] }> {
+  const parts = [
+    selectContext(graph, ticket).text,
+    describeMeans(project, canPlayScenarios),
+    describeTicket(ticket),
+    describeAttachments(ticket),
+    section('An earlier plan failed', evidence),
+  ]
+  let looks = 0
+  let corrections = 0
+  for (;;) {
+    const reply = await ask({ role: 'planner', system: promptText('planner'), parts, schema: replySchema })
+    const read = readJson(reply, replySchema)
+    let problems = ['problem' in read ? read.problem : 'Reply with "plan" or "questions".']
+    if ('value' in read) {
+      const { look, questions, plan } = read.value
+      if (questions.length > 0) return { questions }
+      if (plan) {
+        const reviewed = review(plan)
+        if ('plan' in reviewed) return reviewed
+        problems = reviewed.problems
+      } else if (look.length > 0 && looks++ < plannerLooks) {
+        parts.push(lookAt(graph, look), looks === plannerLooks ? 'You can look no further.' : '')
+        continue
+      }
+    }
+    if (corrections++ === plannerCorrections) return { problems }
+    parts.push(section('Your last reply could not be used. Answer again in full', `<reply>\n${reply}\n</reply>`, bullets(problems)))
+  }
+}

@@ -1,0 +1,27 @@
+import { parse } from 'yaml'
+import { z } from 'zod'
+import type { Diagnostic } from '../core/diagnostic.ts'
+import { messageOf } from '../core/errors.ts'
+import { scenarioSchema } from '../core/scenario.ts'
+import { structuralCheckSchema } from '../core/structure.ts'
+import type { Change } from '../core/tree.ts'
+
+/** Where the test author writes scenarios and structural checks. It goes into the evidence, never into the repository. */
+export const proofsFile = 'proofs.yaml'
+
+const listOf = <Item extends z.ZodType>(item: Item) => z.array(item).nullish().transform((items) => items ?? [])
+const schema = z.strictObject({ scenarios: listOf(scenarioSchema), structure: listOf(structuralCheckSchema) })
+
+export type Proofs = z.infer<typeof schema> & { tests: Change[]; problems: Diagnostic[] }
+
+/** Sorts what the test author wrote into test files, scenarios and structural checks. */
+export function readProofs(changes: readonly Change[]): Proofs {
+  const tests = changes.filter(({ path }) => path !== proofsFile)
+  const text = changes.find(({ path }) => path === proofsFile)?.content?.toString() ?? ''
+  try {
+    return { ...schema.parse(parse(text) ?? {}), tests, problems: [] }
+  } catch (error) {
+    const message = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error)
+    return { scenarios: [], structure: [], tests, problems: [{ gate: 'proof', code: 'bad-proofs-file', path: proofsFile, line: null, message }] }
+  }
+}

@@ -1,0 +1,59 @@
+import { stringify } from 'yaml'
+import { formatDiagnostic } from '../core/diagnostic.ts'
+import { formatDuration, plural } from '../core/format.ts'
+import type { Plan } from '../core/plan.ts'
+import type { Ticket } from '../core/ticket.ts'
+import type { Verdict } from '../core/verdict.ts'
+import { costTable } from './cost.ts'
+import { document, fenced, folded, inert, list, table } from './markdown.ts'
+import type { CriterionProof, Evidence, Proof, RunFacts } from './types.ts'
+
+export interface Shipment {
+  run: RunFacts
+  ticket: Ticket
+  plan: Plan
+  evidence: Evidence
+}
+
+const findingsListed = 20
+const onBase: Record<Proof['onBase'], string> = { failed: 'fails on the base', passed: 'passes on the base', invalid: 'could not run on the base' }
+
+function describeProof({ kind, title, path, onBase: before, onChange }: Proof): string {
+  return `${kind}: ${inert(title)}${path ? ` (${inert(path)})` : ''}: ${onBase[before]}, ${onChange === 'passed' ? 'passes now' : '**does not pass**'}`
+}
+
+function criterionRow({ criterion: { id, text, derived, kept }, proofs, gap }: CriterionProof): string[] {
+  const marks = [derived && 'derived', kept && 'held before'].filter(Boolean).join(', ')
+  const lines = [...(gap ? [`**Unproven.** ${inert(gap)}`] : []), ...proofs.map(describeProof)]
+  return [`${gap ? '⚠️' : '✅'} ${id}`, `${inert(text)}${marks && ` _(${marks})_`}`, lines.join('<br>')]
+}
+
+function describeCoverage({ coverage }: Verdict): string {
+  if (!coverage) return 'Line coverage was not measured.'
+  const change = coverage.change - coverage.base
+  return `Line coverage: ${coverage.base.toFixed(1)}% → ${coverage.change.toFixed(1)}% (${change < 0 ? '' : '+'}${change.toFixed(1)} points).`
+}
+
+export function pullRequestBody({ run, ticket, plan, evidence }: Shipment): string {
+  const { verdict, criteria, scenarios, hooks } = evidence
+  const { draft = [] } = run
+  const { reported } = verdict
+  return document(
+    draft.length > 0 && `> **Draft.** ${inert(draft.join(' '))}`,
+    inert(plan.summary),
+    `Ticket: ${inert([ticket.id, ticket.title].filter(Boolean).join(' '))}`,
+    '## Criteria and their proofs',
+    table(['', 'Criterion', 'Proof'], criteria.map(criterionRow)),
+    '## Gates',
+    table(['Gate', 'Result', 'Time', 'What was checked'], verdict.gates.map(({ name, status, ms, summary }) => [name, status, formatDuration(ms), inert(summary)])),
+    describeCoverage(verdict),
+    verdict.waivers.length > 0 && `Waived: ${inert(verdict.waivers.join(', '))}.`,
+    hooks.length > 0 && `Commit hooks, run in the sandbox: ${inert(hooks.join('; '))}`,
+    reported.length > 0 && folded(`${plural(reported.length, 'finding')} not held against this change`, list(reported.slice(0, findingsListed).map(formatDiagnostic))),
+    scenarios.length > 0 && folded('The scenarios that were played', fenced(stringify(scenarios), 'yaml')),
+    '## Cost',
+    costTable(run),
+    `${plural(run.repairs, 'repair')}. The tests were written without sight of the code, and the code without sight of the tests. ` +
+      `Proven in ${run.sandbox} on ${run.base.slice(0, 12)}. To check the record: \`mergeproof audit ${run.id}\`.`,
+  )
+}

@@ -1,0 +1,54 @@
+import type { Fault } from '../agents/types.ts'
+import type { Plan } from '../core/plan.ts'
+import type { Ticket } from '../core/ticket.ts'
+import type { Change } from '../core/tree.ts'
+import type { Attempt, Evidence } from '../deliver/types.ts'
+
+/** Everything that one state hands to the next. Each is stored under its SHA-256. */
+export interface Artifacts {
+  ticket: Ticket
+  plan: Plan
+  /** The manifest and lockfile, as the package manager changed them. */
+  dependencies: Change[]
+  contract: Change[]
+  /** What the implementers and the repairer wrote. */
+  code: Change[]
+  /** What the test author wrote. */
+  proofs: Change[]
+  /** What the next repair round must mend. */
+  faults: Fault[]
+  attempts: Attempt[]
+  /** The once-only moves that this run has made. */
+  concessions: Concessions
+  /** Exactly what the full proof judged. */
+  candidate: Change[]
+  evidence: Evidence
+}
+
+export interface Concessions {
+  disputed?: true
+  /** Existing test files that the arbiter found outdated. */
+  amendable?: string[]
+  /** Why the plan or the contract was reopened. */
+  reopened?: string
+  /** The test author has had a round to strengthen missing or weak proofs. */
+  proofsQueried?: true
+}
+
+export type ArtifactName = keyof Artifacts
+
+/** Null drops an artifact. */
+export type Outputs = { [Name in ArtifactName]?: Artifacts[Name] | null }
+
+export function encode(value: unknown): string {
+  return JSON.stringify(value, function (this: Record<string, unknown>, key, plain: unknown) {
+    const original = this[key]
+    return Buffer.isBuffer(original) ? { $base64: original.toString('base64') } : plain
+  })
+}
+
+export function decode<Value>(text: string): Value {
+  return JSON.parse(text, (key, value: { $base64?: unknown } | null) =>
+    key === 'content' && typeof value?.$base64 === 'string' ? Buffer.from(value.$base64, 'base64') : value,
+  ) as Value
+}

@@ -1,0 +1,75 @@
+import { randomBytes } from 'node:crypto'
+import { UserError } from '../core/errors.ts'
+import { redact } from '../core/redact.ts'
+import type { Ticket } from '../core/ticket.ts'
+import { createModels } from '../model/models.ts'
+import { selectSandbox } from '../sandbox/select.ts'
+import { openBase } from './base.ts'
+import { journalVersion, type RunSettings } from './entries.ts'
+import { Journal, type RunStore } from './journal.ts'
+import { withLeases } from './lease.ts'
+import { type Watcher, workOn } from './session.ts'
+import type { RunSummary } from './summary.ts'
+
+export interface RunRequest {
+  ticket: Ticket
+  repo: string
+  /** Default: HEAD. */
+  base?: string
+  /** Default: a new name made from the ticket's title. */
+  branch?: string
+  settings: Omit<RunSettings, 'sandbox'> & { sandbox?: string }
+}
+
+function branchFor({ id, title }: Ticket, runId: string): string {
+  const words = redact(`${id ?? ''} ${title}`).normalize('NFKD').replaceAll(/\p{M}/gu, '').toLowerCase().match(/[a-z\d]+/g) ?? []
+  return `mergeproof/${[...words.slice(0, 6).map((word) => word.slice(0, 20)), runId.slice(0, 6)].join('-')}`
+}
+
+/** Faults that the user can mend are found before the journal is touched, and before anything is spent. */
+async function prepare(repo: string, ref: string | undefined, settings: RunRequest['settings']) {
+  await createModels({ settings: settings.models, ledger: { charges: () => [], record: async () => {} } })
+  const [base, sandbox] = await Promise.all([openBase(repo, ref), selectSandbox(settings.sandbox)])
+  return { base, sandbox }
+}
+
+export async function startRun(store: RunStore, request: RunRequest, watcher: Watcher = {}): Promise<RunSummary> {
+  const { ticket, settings } = request
+  const { base, sandbox } = await prepare(request.repo, request.base, settings)
+  const { repository, snapshot } = base
+  const id = randomBytes(6).toString('hex')
+  const run = { id, repo: repository.root, branch: request.branch ?? branchFor(ticket, id) }
+  if (await repository.branchTip(run.branch)) throw new UserError('branch-exists', `The branch ${run.branch} exists already. Choose another name.`)
+  return withLeases(store, run, async (leases) => {
+    const journal = new Journal(store)
+    journal.onEntry = watcher.onEntry
+    await journal.append({
+      type: 'opened',
+      version: journalVersion,
+      ...run,
+      title: redact(ticket.title),
+      base: snapshot.commit,
+      baseBranch: request.base ?? (await repository.currentBranch()),
+      settings: { ...settings, sandbox: sandbox.name },
+      outputs: journal.keepOutputs({ ticket }),
+    })
+    return workOn({ store, journal, base, sandbox, leases }, watcher)
+  })
+}
+
+/** Goes on from the state that an interrupted or halted run was in. `amend` may change its settings, such as the cost cap. */
+export async function resumeRun(store: RunStore, id: string, amend: (settings: RunSettings) => RunSettings, watcher: Watcher = {}): Promise<RunSummary> {
+  const { repo, branch } = (await Journal.open(store, id)).position
+  return withLeases(store, { id, repo, branch }, async (leases) => {
+    // Read again: the former owner may have written until it let go of the lease.
+    const journal = await Journal.open(store, id)
+    const { position } = journal
+    if (position.ending && !position.halted) return (await store.runs({ idPrefix: id }))[0]!
+    const settings = amend(position.settings)
+    const { base, sandbox } = await prepare(repo, position.base, settings)
+    await store.setCancelled(id, false)
+    journal.onEntry = watcher.onEntry
+    await journal.append({ type: 'resumed', settings })
+    return workOn({ store, journal, base, sandbox, leases }, watcher)
+  })
+}

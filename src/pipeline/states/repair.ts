@@ -1,0 +1,59 @@
+import { arbitrate, testFileOf, withoutCode } from '../../agents/arbiter.ts'
+import { readObjections } from '../../agents/repairer.ts'
+import type { Fault } from '../../agents/types.ts'
+import { type Diagnostic, formatDiagnostic } from '../../core/diagnostic.ts'
+import { redact } from '../../core/redact.ts'
+import type { Concessions } from '../artifacts.ts'
+import { faulty } from '../attempts.ts'
+import type { Handler, Inputs, RunContext } from '../context.ts'
+import { commission, deskFor, faultOf, withWork } from '../desks.ts'
+import { maxRepairs } from '../limits.ts'
+
+/** Puts disputed tests before the arbiter. Returns the test author's new fault, if any test is wrong. */
+async function settle(context: RunContext, inputs: Inputs<'repair'>, disputed: Diagnostic[]): Promise<{ fault?: Fault; amendable: string[] }> {
+  const rulings = await arbitrate(context.ask, await deskFor('tester', context, inputs), disputed)
+  if (rulings.length === 0) return { amendable: [] }
+  const diagnostics = rulings.map(({ failure }) => withoutCode(failure))
+  const note = `An arbiter found these tests wrong. Rewrite them to follow the ticket. ${rulings.map(({ reason }) => reason).join(' ')}`
+  return { fault: { author: 'tester', diagnostics, note }, amendable: diagnostics.map(testFileOf).filter((path) => context.snapshot.mode(path)) }
+}
+
+export const repair: Handler<'repair'> = async (context, inputs) => {
+  const { faults, plan } = inputs
+  const repairs = (context.journal.position.facts.repairs ?? 0) + 1
+  if (repairs > maxRepairs) {
+    const [first] = faults.flatMap(({ refusal, diagnostics }) => [...(refusal?.diagnostics ?? []), ...diagnostics])
+    const message = redact(`The change still fails after ${maxRepairs} repairs. ${first ? formatDiagnostic(first) : ''}`)
+    return { event: 'exhausted', facts: { reason: 'repairs', message } }
+  }
+  const facts = { repairs }
+  const concessions: Concessions = { ...inputs.concessions }
+  // Once there is code the contract is locked, and a change to it uses up the run's one reopening.
+  if (inputs.code && faults.some(({ author }) => author === 'contract')) concessions.reopened ??= 'A gate found a fault in the contract.'
+  const works = await Promise.all(faults.map(async (fault) => ({ ...(await commission(fault.author, context, inputs, fault)), fault })))
+  let papers = { ...inputs, ...withWork(context, inputs, works) }
+
+  const repairer = works.find(({ role }) => role === 'repairer')
+  const { disputed, reopen } = readObjections(repairer?.reply ?? '', repairer?.fault.diagnostics ?? [])
+  const granted: Fault[] = []
+  if (reopen && !concessions.reopened) {
+    concessions.reopened = reopen.reason || 'No edit to the code can meet it.'
+    if (reopen.what === 'plan' || plan.contract.length === 0) return { event: 'plan-reopened', outputs: { concessions }, facts }
+    granted.push({ author: 'contract', diagnostics: repairer!.fault.diagnostics, note: concessions.reopened })
+  }
+  if (disputed.length > 0 && !concessions.disputed) {
+    const { fault, amendable } = await settle(context, papers, disputed)
+    Object.assign(concessions, { disputed: true, amendable })
+    if (fault) granted.push(fault)
+  }
+  const followUps = await Promise.all(granted.map(async (fault) => ({ ...(await commission(fault.author, context, { ...papers, concessions }, fault)), fault })))
+  papers = { ...papers, ...withWork(context, papers, followUps) }
+
+  // A granted objection stands in for the repairer's edits.
+  const due = [...works, ...followUps].filter((work) => work !== repairer || granted.length === 0)
+  const note = disputed.length > 0 || reopen ? 'The tests, the contract and the plan stand as they are. Mend the code.' : undefined
+  const open = due.flatMap((work) => faultOf(work, work === repairer && note ? { ...work.fault, note } : work.fault))
+  const outputs = inputs.code ? { contract: papers.contract, code: papers.code, proofs: papers.proofs, concessions } : { contract: papers.contract }
+  if (open.length > 0) return { ...faulty(context.snapshot, inputs, open, outputs), facts }
+  return { event: due.some(({ role }) => role === 'contract') ? 'contract-changed' : 'mended', outputs: { ...outputs, candidate: null }, facts }
+}

@@ -1,0 +1,57 @@
+import type { Diagnostic } from '../../core/diagnostic.ts'
+import { Escalation } from '../../core/errors.ts'
+import type { Change } from '../../core/tree.ts'
+import type { Level, Verdict } from '../../core/verdict.ts'
+import { runHooks } from '../../workspace/hooks.ts'
+import { faulty } from '../attempts.ts'
+import { type Handler, runDir } from '../context.ts'
+import { amendableTests } from '../desks.ts'
+import { judge } from '../judge.ts'
+import { assemble } from '../proof/assemble.ts'
+import { blame } from '../proof/blame.ts'
+import { criteriaDiagnostics, proveCriteria } from '../proof/criteria.ts'
+import { runOnBase } from '../proof/on-base.ts'
+
+export const verify: Handler<'verify'> = async (context, inputs) => {
+  const { snapshot, repository, journal, verifier } = context
+  const { plan, concessions = {} } = inputs
+  await context.warmed()
+  const { authored, proofs, changes, diagnostics: generatorFaults } = await assemble(context, inputs)
+  const amendedTests = amendableTests(inputs).filter((path) => changes.some((change) => change.path === path))
+
+  const check = (level: Level, candidate: readonly Change[]): Promise<Verdict> =>
+    judge(context, {
+      level,
+      changes: candidate,
+      plan: { ...plan, outdatedTests: amendedTests.map((path) => ({ path, reason: '' })) },
+      waive: journal.position.settings.waive,
+      routes: plan.routes,
+      scenarios: proofs.scenarios,
+      mustFix: plan.mustFix,
+      amendedTests,
+      evidenceDir: runDir(journal.position.id, 'screenshots'),
+      onGate: (gate) => void journal.append({ type: 'gate', level, gate }).catch(() => {}),
+    })
+
+  const onBase = await runOnBase(context, inputs, proofs)
+  const hooks = await runHooks({ repository, environment: await verifier.environment(), base: snapshot, changes })
+  const candidate = hooks.changes
+  const verdict = await check('full', candidate)
+  const criteria = proveCriteria(plan, proofs, { snapshot, candidate, onBase, onChange: verdict })
+
+  // The test author gets one round to close gaps. After that a gap makes the pull request a draft, so long as something is proven.
+  const proven = criteria.some(({ criterion, gap }) => !gap && !criterion.kept)
+  const { failures, gaps } = criteriaDiagnostics(criteria)
+  const queried = concessions.proofsQueried && (proven || !verdict.ok) ? [] : gaps
+  const found: Diagnostic[] = [...proofs.problems, ...generatorFaults, ...hooks.diagnostics, ...verdict.diagnostics, ...failures, ...queried]
+  if (found.length > 0) {
+    const outputs = { ...authored, candidate, concessions: queried.length > 0 ? { ...concessions, proofsQueried: true as const } : concessions }
+    return faulty(snapshot, inputs, blame(found, inputs), outputs)
+  }
+  if (!verdict.ok || !proven) {
+    const unverified = verdict.gates.filter(({ status }) => status === 'unverified').map(({ name, summary }) => `The ${name} gate could not run: ${summary}`)
+    throw new Escalation('unverified', unverified.join('\n') || 'No criterion could be proven, since the gates that would prove one are waived or did not run.')
+  }
+  const evidence = { verdict, criteria, scenarios: proofs.scenarios, amendedTests, hooks: hooks.ran }
+  return { event: 'proven', outputs: { ...authored, candidate, evidence, faults: null } }
+}

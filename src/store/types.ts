@@ -1,0 +1,44 @@
+/** One link of a run's hash chain. `body` is JSON text, kept as it was hashed. */
+export interface Link {
+  seq: number
+  body: string
+  hash: string
+}
+
+/** What lists show of a run. It is derived from the journal and stored with each link. */
+export interface Listed {
+  id: string
+  repo: string
+  createdAt: string
+}
+
+export interface Lease {
+  /** False once another process has taken it over. */
+  renew(): Promise<boolean>
+  release(): Promise<void>
+}
+
+export interface Store<Summary extends Listed> {
+  /**
+   * Stores a link with its artifacts (by SHA-256) and the run's new summary, durably and all at once.
+   * Throws `JournalConflict` if the run already has a link with this number, which fences off a former owner.
+   */
+  append(link: Link, summary: Summary, artifacts: ReadonlyMap<string, string>): Promise<void>
+  links(runId: string): Promise<Link[]>
+  artifact(hash: string): Promise<string | undefined>
+  /** Newest first. */
+  runs(filter?: { repo?: string; idPrefix?: string; limit?: number }): Promise<Summary[]>
+  /** Undefined while a live process holds it. */
+  lease(name: string): Promise<Lease | undefined>
+  isLeased(name: string): Promise<boolean>
+  /** Asks a run's owner to stop, or withdraws the request. */
+  setCancelled(runId: string, cancelled: boolean): Promise<void>
+  isCancelled(runId: string): Promise<boolean>
+  close(): Promise<void>
+}
+
+export class JournalConflict extends Error {
+  constructor(runId: string) {
+    super(`Another process has taken over run ${runId}.`)
+  }
+}
