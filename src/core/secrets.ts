@@ -4,27 +4,27 @@ export interface Secret {
   kind: string
 }
 
-/** Each starts only at the start of a word, which keeps the search linear. */
+/** Each starts only at the start of a word, which keeps the search linear. Without upper bounds, a huge word overflows the stack. */
 const tokenShapes = Object.entries({
-  'anthropic-key': /sk-ant-[a-z]+\d\d-[\w-]{32,}/,
-  'openai-key': /sk-(?:(?:proj|svcacct|admin)-[\w-]{40,}|(?:or-v1-)?[A-Za-z0-9]{32,})/,
+  'anthropic-key': /sk-ant-[a-z]+\d\d-[\w-]{32,16000}/,
+  'openai-key': /sk-(?:(?:proj|svcacct|admin)-[\w-]{40,16000}|(?:or-v1-)?[A-Za-z0-9]{32,16000})/,
   'google-key': /AIza[\w-]{35}|GOCSPX-[\w-]{28}/,
   'aws-key': /(?:AKIA|ASIA)[A-Z0-9]{16}\b/,
-  'github-token': /gh[pousr]_[A-Za-z0-9]{36,}|github_pat_\w{60,}/,
-  'gitlab-token': /gl(?:pat|dt|rt|ptt)-[\w-]{20,}/,
-  'npm-token': /npm_[A-Za-z0-9]{36,}/,
-  'slack-token': /(?:xox[abeprs]|xapp)-\d[A-Za-z0-9-]{20,}|hooks\.slack\.com\/services\/T\w{8,12}\/B\w{8,12}\/\w{24}/,
-  'stripe-key': /[rs]k_(?:live|test)_[A-Za-z0-9]{24,}|whsec_[A-Za-z0-9]{32,}/,
+  'github-token': /gh[pousr]_[A-Za-z0-9]{36,16000}|github_pat_\w{60,16000}/,
+  'gitlab-token': /gl(?:pat|dt|rt|ptt)-[\w-]{20,16000}/,
+  'npm-token': /npm_[A-Za-z0-9]{36,16000}/,
+  'slack-token': /(?:xox[abeprs]|xapp)-\d[A-Za-z0-9-]{20,16000}|hooks\.slack\.com\/services\/T\w{8,12}\/B\w{8,12}\/\w{24}/,
+  'stripe-key': /[rs]k_(?:live|test)_[A-Za-z0-9]{24,16000}|whsec_[A-Za-z0-9]{32,16000}/,
   'sendgrid-key': /SG\.[\w-]{22}\.[\w-]{43}/,
   'linear-key': /lin_api_[A-Za-z0-9]{40}/,
-  'sentry-token': /sntry[su]_[\w+/=]{60,}/,
-  'atlassian-token': /ATATT3[\w=-]{100,}/,
-  'hugging-face-token': /hf_[A-Za-z0-9]{34,}/,
-  'jwt': /eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{20,}/,
+  'sentry-token': /sntry[su]_[\w+/=]{60,16000}/,
+  'atlassian-token': /ATATT3[\w=-]{100,16000}/,
+  'hugging-face-token': /hf_[A-Za-z0-9]{34,16000}/,
+  'jwt': /eyJ[\w-]{10,16000}\.eyJ[\w-]{10,16000}\.[\w-]{20,16000}/,
 }).map(([kind, shape]) => ({ kind, pattern: new RegExp(String.raw`(?:(?<![\w-])|(?<=\\[nrt]|^-|\x1b\[\d{1,2}m))(?:${shape.source})`, 'gm') }))
 
 /** A header with key material soon after it. The body runs to the footer, or as far as it looks like a key in a log that was cut short. */
-const privateKey = /(?<=-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----)(?=[^]{0,200}?[A-Za-z0-9+/]{40})(?:(?:(?!-----)[^]){40,16000}(?=-----END)|[\w\s+/=\\]{40,})/g
+const privateKey = /(?<=-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----)(?=[^]{0,200}?[A-Za-z0-9+/]{40})(?:(?:(?!-----)[^]){40,16000}(?=-----END)|[\w\s+/=\\]{40,16000})/g
 const urlPassword = /:\/\/[^\s/:@'"`]{0,256}:([^\s/@'"`]{1,256})@([\w.-]*)/dg
 
 const placeholder = /example|x{8}|0{12}/i
