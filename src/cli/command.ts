@@ -27,6 +27,10 @@ export const repoFlag = {
   repo: { type: 'string', default: '.', value: 'DIR', help: 'The repository' },
 } as const satisfies Flags
 
+export const repoFilterFlag = {
+  repo: { type: 'string', value: 'DIR', help: "Only this repository's runs" },
+} as const satisfies Flags
+
 export const sandboxFlag = {
   sandbox: { type: 'string', value: 'NAME', help: 'The sandbox to run repository code in' },
 } as const satisfies Flags

@@ -14,5 +14,5 @@ export interface Base {
 export async function openBase(repo: string, ref = 'HEAD'): Promise<Base> {
   const repository = await openRepository(repo)
   const snapshot = await repository.snapshot(await repository.resolveCommit(ref))
-  return { repository, snapshot, project: detectProject(snapshot, readConfig(snapshot)) }
+  return { repository, snapshot, project: detectProject(snapshot, readConfig(snapshot), repository.prefix) }
 }

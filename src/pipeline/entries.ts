@@ -40,6 +40,8 @@ export interface Opening {
   id: string
   title: string
   repo: string
+  /** The folder in `repo` that the user pointed at. */
+  prefix: string
   base: string
   baseBranch?: string
   /** The branch that the run makes if it ships. */

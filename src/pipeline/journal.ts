@@ -12,6 +12,15 @@ export type RunStore = Store<RunSummary>
 
 export const openLocalStore = (): RunStore => openSqliteStore(stateDir('runs.db'))
 
+export async function withLocalStore<Result>(use: (store: RunStore) => Promise<Result>): Promise<Result> {
+  const store = openLocalStore()
+  try {
+    return await use(store)
+  } finally {
+    await store.close()
+  }
+}
+
 /** One run's hash-chained record, and the artifacts that it names. */
 export class Journal {
   readonly entries: Entry[] = []

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto'
+import { join } from 'node:path'
 import { UserError } from '../core/errors.ts'
 import { redact } from '../core/redact.ts'
 import type { Ticket } from '../core/ticket.ts'
@@ -47,6 +48,7 @@ export async function startRun(store: RunStore, request: RunRequest, watcher: Wa
       type: 'opened',
       version: journalVersion,
       ...run,
+      prefix: repository.prefix,
       title: redact(ticket.title),
       base: snapshot.commit,
       baseBranch: request.base ?? (await repository.currentBranch()),
@@ -66,7 +68,7 @@ export async function resumeRun(store: RunStore, id: string, amend: (settings: R
     const { position } = journal
     if (position.ending && !position.halted) return (await store.runs({ idPrefix: id }))[0]!
     const settings = amend(position.settings)
-    const { base, sandbox } = await prepare(repo, position.base, settings)
+    const { base, sandbox } = await prepare(join(repo, position.prefix), position.base, settings)
     await store.setCancelled(id, false)
     journal.onEntry = watcher.onEntry
     await journal.append({ type: 'resumed', settings })

@@ -1,0 +1,15 @@
+import { cancelRun, findRun } from '../../pipeline/history.ts'
+import { withLocalStore } from '../../pipeline/journal.ts'
+import { defineCommand, repoFilterFlag } from '../command.ts'
+import { describeRun, runJson } from '../run/outcome.ts'
+
+export default defineCommand({
+  operand: 'ID',
+  flags: repoFilterFlag,
+  run: ({ operand, flags, signal }) =>
+    withLocalStore(async (store) => {
+      const run = await cancelRun(store, (await findRun(store, operand, flags.repo)).id, signal)
+      const cancelled = run.status === 'cancelled'
+      return { exit: cancelled ? 0 : 1, json: runJson(run), text: `${cancelled ? '' : 'The run had already ended.'}${describeRun(run)}` }
+    }),
+})

@@ -1,0 +1,30 @@
+import { styleText } from 'node:util'
+import { findRun } from '../../pipeline/history.ts'
+import { Journal, withLocalStore } from '../../pipeline/journal.ts'
+import { toJson } from '../../deliver/files.ts'
+import { defineCommand, repoFilterFlag } from '../command.ts'
+import { place, type Stage } from '../run/board.ts'
+import { describeRun, runJson } from '../run/outcome.ts'
+import { stageLines } from '../run/view.ts'
+import { printable } from '../terminal.ts'
+
+export default defineCommand({
+  operand: '[ID]',
+  flags: repoFilterFlag,
+  run: ({ operand, flags }) =>
+    withLocalStore(async (store) => {
+      const run = await findRun(store, operand, flags.repo)
+      const journal = await Journal.open(store, run.id)
+      const { plan, evidence, attempts = [] } = await journal.artifacts()
+      const stages: Stage[] = []
+      for (const entry of journal.entries) place(stages, entry)
+      const criteria = (evidence?.criteria ?? []).map(({ criterion: { id, text }, gap }) => `${gap ? styleText('yellow', '?') : styleText('green', '✔')} ${id} ${printable(text)}`)
+      const text = [
+        `${styleText('bold', printable(run.title))}  ${styleText('dim', `run ${run.id}`)}\n`,
+        ...stages.flatMap((stage) => stageLines(stage, process.stdout)),
+        ...(criteria.length > 0 ? ['', ...criteria] : []),
+        describeRun(run),
+      ]
+      return { exit: 0, json: JSON.parse(toJson({ ...runJson(run), plan, evidence, attempts, journal: journal.entries })), text: text.join('\n') }
+    }),
+})

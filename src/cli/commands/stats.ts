@@ -1,0 +1,27 @@
+import { formatCost, formatCount, formatDuration } from '../../core/format.ts'
+import { listRuns } from '../../pipeline/history.ts'
+import { withLocalStore } from '../../pipeline/journal.ts'
+import { statsOf } from '../../pipeline/stats.ts'
+import { defineCommand, repoFilterFlag } from '../command.ts'
+import { textTable } from '../table.ts'
+
+const share = (part: number, whole: number) => (whole === 0 ? '-' : `${part}/${whole} (${Math.round((100 * part) / whole)}%)`)
+
+export default defineCommand({
+  flags: repoFilterFlag,
+  async run({ flags }) {
+    const categories = statsOf(await withLocalStore((store) => listRuns(store, { repo: flags.repo })))
+    const rows = categories.map(({ category, runs, shipped, firstPass, repairs, edits, meanTokens, meanCostUsd, meanMs }) => [
+      category,
+      share(firstPass, runs),
+      share(shipped, runs),
+      String(repairs),
+      share(edits.applied, edits.applied + edits.refused),
+      formatCount(meanTokens),
+      formatCost(meanCostUsd),
+      formatDuration(meanMs),
+    ])
+    const header = ['CATEGORY', 'FIRST PASS', 'SHIPPED', 'REPAIRS', 'EDITS APPLIED', 'MEAN TOKENS', 'MEAN COST', 'MEAN TIME']
+    return { exit: 0, json: { categories }, text: rows.length > 0 ? textTable(header, rows) : 'No finished runs yet.' }
+  },
+})
