@@ -2,7 +2,8 @@
 export default defineNuxtRouteMiddleware(async (to) => {
   const organisation = useOrganisationStore()
   const slug = String(to.params.slug)
-  if (organisation.slug === slug) return
+  // During hydration, the server has already loaded it or shown the error.
+  if (organisation.slug === slug || useNuxtApp().isHydrating) return
 
   try {
     await organisation.load(slug)

@@ -4,13 +4,12 @@ import { loginSchema } from '#shared/schemas/auth'
 definePageMeta({ layout: false })
 useHead({ title: 'Sign in' })
 
-const session = useUserSession()
 const form = reactive({ email: '', password: '' })
 
 const { submit, pending, error } = useSubmit(async () => {
   await $fetch('/api/auth/login', { method: 'POST', body: loginSchema.parse(form) })
-  await session.fetch()
-  await navigateTo('/')
+  // A full load leaves nothing of an earlier user in the stores.
+  await navigateTo('/', { external: true })
 })
 </script>
 
