@@ -105,8 +105,3 @@ export function parseReply(text: string): Reply {
   if (reply.edits.length > 0) settle()
   return reply
 }
-
-/** What a reply says outside its edits, without the code fences that held them. */
-export function proseOf(reply: string): string {
-  return parseReply(reply).prose.filter((line) => !/^\s*(`{3,}|~{3,})[\w-]*\s*$/.test(line)).join('\n').trim()
-}
