@@ -33,6 +33,8 @@ export interface Facts {
   commit?: string
   /** Why the pull request is a draft. */
   draft?: string[]
+  /** `commit` is what was pushed: the run's own, or its proven merge with a base that had moved. */
+  pullRequest?: { url: string; number: number; commit: string }
 }
 
 export interface Opening {
@@ -56,6 +58,7 @@ export type Happening =
   | { type: 'intent'; state: State; needs: Hashes }
   | { type: 'transition'; state: State; event: string; to: State | Ending; outputs: Hashes; calls: Calls; facts: Facts }
   | { type: 'halted'; state: State; to: 'escalated' | 'cancelled'; facts: Facts }
+  | { type: 'published'; outputs: Hashes; facts: Facts }
   | { type: 'asked'; role: Role; call: number; prompt: string }
   | ({ type: 'charged' } & Charge)
   | { type: 'edited'; role: Role; call: number; applied: boolean }

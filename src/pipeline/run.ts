@@ -15,6 +15,8 @@ import type { RunSummary } from './summary.ts'
 export interface RunRequest {
   ticket: Ticket
   repo: string
+  /** Default: a new random id. A queue passes its own, so that a repeated job finds its run. */
+  id?: string
   /** Default: HEAD. */
   base?: string
   /** Default: a new name made from the ticket's title. */
@@ -38,7 +40,7 @@ export async function startRun(store: RunStore, request: RunRequest, watcher: Wa
   const { ticket, settings } = request
   const { base, sandbox } = await prepare(request.repo, request.base, settings)
   const { repository, snapshot } = base
-  const id = randomBytes(6).toString('hex')
+  const id = request.id ?? randomBytes(6).toString('hex')
   const run = { id, repo: repository.root, branch: request.branch ?? branchFor(ticket, id) }
   if (await repository.branchTip(run.branch)) throw new UserError('branch-exists', `The branch ${run.branch} exists already. Choose another name.`)
   return withLeases(store, run, async (leases) => {

@@ -24,7 +24,6 @@ export const verify: Handler<'verify'> = async (context, inputs) => {
       level,
       changes: candidate,
       plan: { ...plan, outdatedTests: amendedTests.map((path) => ({ path, reason: '' })) },
-      waive: journal.position.settings.waive,
       routes: plan.routes,
       scenarios: proofs.scenarios,
       mustFix: plan.mustFix,
