@@ -3,6 +3,7 @@ import type { Plan } from '../core/plan.ts'
 import type { Scenario, ScenarioResult } from '../core/scenario.ts'
 import type { Change } from '../core/tree.ts'
 import type { GateResult, Level, TestResult, Verdict } from '../core/verdict.ts'
+import type { Graph } from '../graph/types.ts'
 import type { Environment } from '../workspace/types.ts'
 
 export interface CheckRequest {
@@ -30,7 +31,8 @@ export interface TestRun {
 export interface Verifier {
   /** Tries each gate on the base, or reads the cached result. `unverified` means that the gate cannot run here. */
   warm(): Promise<GateResult[]>
-  check(request: CheckRequest): Promise<Verdict>
+  /** `preflight` is judged first, as one more gate. */
+  check(request: CheckRequest, preflight?: (before: Graph, after: Graph) => Diagnostic[]): Promise<Verdict>
   /** The type errors that these changes introduce. */
   typeErrors(changes: readonly Change[]): Promise<Diagnostic[]>
   /** Runs these test files, with no comparison: for seeing proofs fail on the base, and for mutants. */
@@ -44,5 +46,7 @@ export interface Verifier {
   testSetup(): Promise<string>
   /** Packages that tests may import although the repository does not declare them, because Mergeproof brings them. */
   toolPackages(): string[]
+  /** The percentage of identifiers on the base whose type is not `any`. Undefined without TypeScript. */
+  typeCoverage(): Promise<number | undefined>
   close(): Promise<void>
 }

@@ -1,0 +1,25 @@
+import { broughtPackages, broughtVitest } from '../../toolchains/tests/brought.ts'
+import { suiteOf, suitesOf } from '../../toolchains/tests/suites.ts'
+import type { BaseInput, Revision } from '../gate.ts'
+import { nameOf, withSuite } from './run.ts'
+
+const helper = /test-utils|^@testing-library\/|\/testing$|^(happy-dom|jsdom|msw|supertest|fast-check|vitest-.*)$/
+
+export const appSuiteOf = (revision: Revision, suites = suitesOf(revision)) => suiteOf(suites, revision.project.root)!
+
+export function toolPackagesOf(base: Revision): string[] {
+  return appSuiteOf(base).runner === broughtVitest ? Object.keys(broughtPackages(base)) : []
+}
+
+export async function describeTestSetup(input: BaseInput): Promise<string> {
+  const { base, cached } = input
+  const suite = appSuiteOf(base)
+  const lines = await cached(['test-setup'], () => withSuite(input, base, suite, false, (bench) => suite.runner.describe(bench, suite.dir)))
+  const helpers = [...new Set([...Object.keys(base.project.dependencies), ...toolPackagesOf(base)])].filter((name) => helper.test(name))
+  return [
+    `Runner: ${await nameOf(base, suite)}.`,
+    ...lines,
+    ...(helpers.includes('@nuxt/test-utils') ? ["A first line `// @vitest-environment nuxt` gives a file Nuxt's auto-imports, and `mountSuspended` from '@nuxt/test-utils/runtime'."] : []),
+    `Helper packages that tests may import: ${helpers.join(', ') || 'none'}.`,
+  ].join('\n')
+}

@@ -1,0 +1,116 @@
+import { formatDiagnostic } from '../core/diagnostic.ts'
+import { plural } from '../core/format.ts'
+import { isTestCode } from '../core/paths.ts'
+import { readText } from '../core/tree.ts'
+import { withDefinitions } from '../graph/definitions.ts'
+import { commandFindings } from '../toolchains/command.ts'
+import type { Finding } from '../toolchains/findings.ts'
+import { runnerMounts } from '../toolchains/tests/brought.ts'
+import { needsBroughtRunner } from '../toolchains/tests/suites.ts'
+import { checkTypes, mergeTypeRuns, type TypeRun } from '../toolchains/typescript/check.ts'
+import { checkerFor } from '../toolchains/typescript/checker.ts'
+import { isTyped, typeRootOf } from '../toolchains/typescript/projects.ts'
+import { folderOf, isInside } from '../toolchains/workbench.ts'
+import { pathBefore } from './baseline.ts'
+import { blameChange, claim, judge, mustFixPaths } from './findings.ts'
+import type { BaseInput, Gate, GateInput, GateOutcome, Revision } from './gate.ts'
+import { changedFiles, withBench } from './revision.ts'
+
+type Run = TypeRun & { checker: string }
+
+/** Where the app is checked from. TypeScript with no config still counts; plain JavaScript does not. */
+export function appTypeRoot(base: Revision): string | undefined {
+  const { root } = base.project
+  const isTypeScript = (path: string) => isTyped(path) && (!path.endsWith('.vue') || /<script[^>]*\blang=["']tsx?/.test(readText(base.tree, path) ?? ''))
+  const hasTypeScript = () => base.tree.paths.some((path) => isInside(root, path) && !path.endsWith('.d.ts') && isTypeScript(path))
+  return typeRootOf(base, root) ?? (hasTypeScript() ? root : undefined)
+}
+
+async function run({ base, sandbox }: BaseInput, revision: Revision, dir: string): Promise<Run> {
+  const command = base.project.config.commands.types
+  const { installedDir } = await revision.environment()
+  // Tests that import a runner which we bring are in the program too.
+  const mounts = needsBroughtRunner(revision) ? await runnerMounts(sandbox, { ...revision, installedDir }) : []
+  // Some versions of vue-tsc write their global types here.
+  const scratch = [...new Set([dir, revision.project.packageManager.dir])].map((folder) => `${folder && `${folder}/`}node_modules/.vue-global-types`)
+  if (command) {
+    const findings = await withBench(revision, { mounts, scratch }, (bench) => commandFindings(bench, command))
+    return { checker: `\`${command}\``, findings, files: [], stopped: [] }
+  }
+  const checker = await checkerFor(sandbox, { tree: revision.tree, installedDir }, dir)
+  return { checker: checker.name, ...(await withBench(revision, { mounts: [...mounts, ...checker.mounts], scratch }, (bench) => checkTypes(bench, checker, dir))) }
+}
+
+const runBase = (input: BaseInput, dir: string) => input.cached(['types', dir], () => run(input, input.base, dir))
+
+function refuseStopped({ stopped: [config], findings }: TypeRun): void {
+  if (config) throw new Error(`the compiler stops at an error in ${config} before it checks any type: ${claim('types', findings).slice(0, 2).map(formatDiagnostic).join('; ')}`)
+}
+
+/** The app's folder, and those of other packages that the change touches. */
+function rootsOf(input: GateInput): string[] {
+  const { base, candidate } = input
+  if (base.project.config.commands.types) return [base.project.root]
+  const touched = [...candidate.changes.map(({ path }) => path), ...mustFixPaths(input, 'types')].filter(isTyped)
+  const app = appTypeRoot(base)
+  // A workspace's own config is mostly there for editors: it would take in every package at once.
+  const others = touched.map((path) => typeRootOf(base, folderOf(path))).filter((dir) => dir && !(app && isInside(dir, app)))
+  return [...new Set([app, ...others])].filter((dir) => dir !== undefined)
+}
+
+/** Changed sources that no program holds. That fails if the base checked them. */
+async function unchecked({ candidate }: GateInput, after: TypeRun, onBase: () => Promise<TypeRun>): Promise<Finding[]> {
+  const paths = changedFiles(candidate).filter((path) => isTyped(path) && !isTestCode(path) && !after.files.includes(path))
+  const before = paths.length ? (await onBase()).files : []
+  return paths.map((path) =>
+    before.includes(pathBefore(candidate, path))
+      ? { code: 'no-longer-checked', path, line: null, message: 'The base type-checks this file, but with the change no project holds it.' }
+      : { code: 'not-checked', path, line: null, message: 'No TypeScript project holds this file, so its types were not checked.', tolerated: true },
+  )
+}
+
+const none: GateOutcome = { status: 'not-applicable', summary: 'The repository has no TypeScript.' }
+
+export const typesGate: Gate = {
+  name: 'types',
+
+  async warm(input) {
+    const dir = input.base.project.config.commands.types ? input.base.project.root : appTypeRoot(input.base)
+    if (dir === undefined) return none
+    const result = await runBase(input, dir)
+    refuseStopped(result)
+    const summary = result.files.length ? `${result.checker} on ${plural(result.files.length, 'file')}` : result.checker
+    return { status: 'checked', summary, reported: claim('types', result.findings) }
+  },
+
+  async check(input) {
+    const { base, candidate } = input
+    const roots = rootsOf(input)
+    if (!roots.length) return none
+    const runAll = async (each: (dir: string) => Promise<Run>) => {
+      const runs: Run[] = []
+      for (const dir of roots) runs.push(await each(dir))
+      return { ...mergeTypeRuns(runs), checker: [...new Set(runs.map(({ checker }) => checker))].join(', ') }
+    }
+    const onBase = () => runAll((dir) => runBase(input, dir))
+    let after: Run
+    try {
+      after = await runAll((dir) => run(input, candidate, dir))
+    } catch (error) {
+      return blameChange('types', error, onBase)
+    }
+
+    const byCommand = Boolean(base.project.config.commands.types)
+    const outside = byCommand ? [] : await unchecked(input, after, onBase)
+    const { diagnostics, reported } = await judge(input, 'types', [...after.findings, ...outside], async () => (await onBase()).findings)
+    if (!diagnostics.length) refuseStopped(after)
+    const inside = changedFiles(candidate).filter((path) => after.files.includes(path))
+    if (!diagnostics.length && outside.length && !inside.length) return { status: 'not-applicable', summary: 'No TypeScript project holds any changed file.', reported }
+    return {
+      status: 'checked',
+      summary: byCommand ? after.checker : `${after.checker} on ${plural(after.files.length, 'file')}, ${inside.length} of them changed`,
+      diagnostics: diagnostics.length ? withDefinitions(await candidate.graph(), diagnostics) : [],
+      reported,
+    }
+  },
+}

@@ -1,0 +1,137 @@
+import { availableParallelism } from 'node:os'
+import { Escalation, messageOf } from '../core/errors.ts'
+import { plural } from '../core/format.ts'
+import { keyOf, sha256 } from '../core/hash.ts'
+import { isManifest } from '../core/paths.ts'
+import type { ProjectModel } from '../core/project.ts'
+import { type Change, withChanges } from '../core/tree.ts'
+import type { GateResult } from '../core/verdict.ts'
+import { impactOf } from '../graph/impact.ts'
+import type { Sandbox } from '../sandbox/types.ts'
+import { detectProject } from '../toolchains/detect.ts'
+import { Crash } from '../toolchains/workbench.ts'
+import { prepareEnvironment } from '../workspace/environment.ts'
+import type { Environment, Snapshot } from '../workspace/types.ts'
+import { createBaseCache } from './cache.ts'
+import { claim } from './findings.ts'
+import type { BaseInput, Gate, GateInput, GateOutcome, Revision } from './gate.ts'
+import { lintGate } from './lint.ts'
+import { renderGate } from './render/gate.ts'
+import { playScenarios } from './render/scenarios.ts'
+import { createRevision, once } from './revision.ts'
+import { testsGate, toResults } from './tests/gate.ts'
+import { runTests } from './tests/run.ts'
+import { describeTestSetup, toolPackagesOf } from './tests/setup.ts'
+import { tidy } from './tidy.ts'
+import { typeCoverage } from './type-coverage.ts'
+import { typesGate } from './typecheck.ts'
+import type { CheckRequest, Verifier } from './types.ts'
+import { type Judged, judgeGate, redactAll, toVerdict } from './verdict.ts'
+
+const gates = [lintGate, typesGate, testsGate, renderGate]
+
+export interface VerifierOptions {
+  snapshot: Snapshot
+  project: ProjectModel
+  sandbox: Sandbox
+  /** Beside those in the config. */
+  waive?: string[]
+  signal?: AbortSignal
+  onProgress?(text: string): void
+}
+
+/** Runs the gates side by side, one to a core. The slowest are last in the list, so they start first. */
+async function sideBySide(run: (gate: Gate) => Promise<Judged>): Promise<Judged[]> {
+  const waiting = [...gates]
+  const judged = new Map<Gate, Judged>()
+  const work = async () => {
+    for (let gate = waiting.pop(); gate; gate = waiting.pop()) judged.set(gate, await run(gate))
+  }
+  await Promise.all(Array.from({ length: Math.min(gates.length, availableParallelism()) }, work))
+  return gates.map((gate) => judged.get(gate)!)
+}
+
+export function createVerifier({ snapshot, project, sandbox, waive = [], signal: outer, onProgress }: VerifierOptions): Verifier {
+  const closing = new AbortController()
+  const signal = AbortSignal.any([closing.signal, ...(outer ? [outer] : [])])
+  const waivers = [...new Set([...project.config.waive, ...waive])]
+  const environment = once(() => prepareEnvironment({ snapshot, project, sandbox, signal, onProgress }))
+  const base = createRevision({ tree: snapshot, project, changes: [], environment }, signal)
+  const baseInput: BaseInput = { base, sandbox, signal, cached: createBaseCache(base) }
+  const installs = new Map<string, Promise<Environment>>()
+  const pending = new Set<Promise<unknown>>()
+
+  function revisionOf(changes: readonly Change[]): Revision {
+    const tree = withChanges(snapshot, changes)
+    const manifests = changes.filter(({ path }) => isManifest(path))
+    if (!manifests.length) return createRevision({ tree, project, changes, environment }, signal)
+    const own = { ...detectProject(tree, project.config), toolchain: project.toolchain }
+    const key = keyOf(manifests.map(({ path, content }) => [path, content && sha256(content)]))
+    const install = () => installs.get(key) ?? installs.set(key, prepareEnvironment({ snapshot, project: own, sandbox, changes, signal, onProgress })).get(key)!
+    return createRevision({ tree, project: own, changes, environment: install }, signal)
+  }
+
+  function inputOf(request: CheckRequest): GateInput {
+    const candidate = revisionOf(request.changes)
+    const impact = once(async () => impactOf(await base.graph(), await candidate.graph(), request.changes.map(({ path }) => path)))
+    return { ...baseInput, candidate, request, impact }
+  }
+
+  /** A failed install is the set-up's fault, not a gate's. An abort is never a verdict. `close` waits for the work's boxes. */
+  function task<Args extends unknown[], Result>(work: (...args: Args) => Promise<Result>) {
+    return (...args: Args): Promise<Result> => {
+      const result = environment().then(() => work(...args)).finally(() => {
+        pending.delete(result)
+        signal.throwIfAborted()
+      })
+      pending.add(result)
+      return result
+    }
+  }
+
+  return {
+    environment,
+    toolPackages: () => toolPackagesOf(base),
+    testSetup: task(() => describeTestSetup(baseInput)),
+    typeCoverage: task(() => typeCoverage(baseInput)),
+    tidy: task((changes) => tidy(baseInput, changes, revisionOf)),
+    warm: task(async () => (await sideBySide((gate) => judgeGate(gate.name, waivers, () => gate.warm(baseInput)))).map(({ result }) => result)),
+
+    check: task(async (request, preflight) => {
+      const input = inputOf(request)
+      async function judge(name: GateResult['name'], run: () => Promise<GateOutcome>): Promise<Judged> {
+        if (!signal.aborted) request.onGate?.({ name })
+        const judged = await judgeGate(name, waivers, run)
+        if (!signal.aborted) request.onGate?.(judged.result)
+        return judged
+      }
+      const summary = `Rules on ${plural(request.changes.length, 'changed file')}`
+      const first = preflight && (await judge('preflight', async () => ({ status: 'checked', summary, diagnostics: preflight(await base.graph(), await input.candidate.graph()) })))
+      const rest = await sideBySide((gate) => judge(gate.name, () => gate.check(input)))
+      return toVerdict(request.level, waivers, first ? [first, ...rest] : rest)
+    }),
+
+    typeErrors: task(async (changes) => {
+      const { result, diagnostics = [] } = await judgeGate('types', waivers, () => typesGate.check(inputOf({ changes, level: 'quick' })))
+      if (result.status === 'unverified') throw new Escalation('unverified', `types: ${result.summary}`)
+      return diagnostics
+    }),
+
+    runTests: task(async (changes, files) => {
+      try {
+        const run = await runTests(baseInput, revisionOf(changes), { files })
+        return redactAll({ tests: toResults(run), problems: claim('tests', run.problems) })
+      } catch (error) {
+        if (!(error instanceof Crash)) throw error
+        return redactAll({ tests: [], problems: claim('tests', [{ code: 'tool-broken', path: null, line: null, message: messageOf(error) }]) })
+      }
+    }),
+
+    runScenarios: task(async (changes, scenarios) => redactAll(await playScenarios(inputOf({ changes, level: 'quick', scenarios })))),
+
+    async close() {
+      closing.abort(new Error('The verifier was closed.'))
+      await Promise.allSettled(pending)
+    },
+  }
+}

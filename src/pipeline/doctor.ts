@@ -1,0 +1,95 @@
+import { execFile } from 'node:child_process'
+import { promisify } from 'node:util'
+import { messageOf, UserError } from '../core/errors.ts'
+import { redact } from '../core/redact.ts'
+import type { GateResult } from '../core/verdict.ts'
+import { wantedTypeCoverage } from '../gates/limits.ts'
+import type { Verifier } from '../gates/types.ts'
+import { createVerifier, type VerifierOptions } from '../gates/verifier.ts'
+import { defaultModel } from '../model/select.ts'
+import { describeSandboxes, selectSandbox } from '../sandbox/select.ts'
+import { findChromium } from '../toolchains/browser/chromium.ts'
+import { openBase } from './base.ts'
+import { checkWaivers } from './judge.ts'
+
+export interface Check {
+  name: string
+  /** A `warning` limits what Mergeproof can do. A `problem` stops it. */
+  status: 'ok' | 'warning' | 'problem'
+  detail: string
+}
+
+export interface Checkup {
+  ok: boolean
+  machine: Check[]
+  repository: Check[]
+  /** How each gate fares on HEAD. `passed` means that it can run. */
+  gates: GateResult[]
+  typeCoverage?: { percent: number; wanted: number }
+}
+
+type Options = Pick<VerifierOptions, 'waive' | 'signal' | 'onProgress'> & { repo: string; sandbox?: string }
+
+async function check(name: string, otherwise: Check['status'], look: () => string | Promise<string>): Promise<Check> {
+  try {
+    return { name, status: 'ok', detail: await look() }
+  } catch (error) {
+    return { name, status: otherwise, detail: redact(messageOf(error)) }
+  }
+}
+
+async function checkMachine(): Promise<Check[]> {
+  const sandboxes = await describeSandboxes()
+  const without = sandboxes.some(({ available }) => available) ? 'warning' : 'problem'
+  const git = await promisify(execFile)('git', ['--version']).catch(() => undefined)
+  const chromium = findChromium()
+  return [
+    { name: 'Node', status: 'ok', detail: process.versions.node },
+    { name: 'git', status: git ? 'ok' : 'problem', detail: git?.stdout.trim().replace('git version ', '') ?? 'Not on PATH. Install git.' },
+    ...sandboxes.map(({ name, available, problem }): Check => ({ name, status: available ? 'ok' : without, detail: problem ?? 'A test box ran.' })),
+    { name: 'Chromium', status: chromium ? 'ok' : 'warning', detail: chromium ?? 'Not found, so the render gate cannot run. Install the `chromium` package.' },
+    await check('model', 'warning', () => `${process.env.MERGEPROOF_MODEL || defaultModel()} is set up. It was not called.`),
+  ]
+}
+
+async function checkTypeCoverage(verifier: Verifier): Promise<Pick<Checkup, 'repository' | 'typeCoverage'>> {
+  const name = 'typed'
+  try {
+    const percent = await verifier.typeCoverage()
+    if (percent === undefined) return { repository: [] }
+    const enough = percent >= wantedTypeCoverage
+    const detail = `${percent}% of identifiers have a type, ${enough ? 'which meets' : 'short of'} the ${wantedTypeCoverage}% that repairs rely on.`
+    return { repository: [{ name, status: enough ? 'ok' : 'warning', detail }], typeCoverage: { percent, wanted: wantedTypeCoverage } }
+  } catch (error) {
+    return { repository: [{ name, status: 'warning', detail: `Type coverage could not be measured: ${redact(messageOf(error))}` }] }
+  }
+}
+
+async function checkRepository({ repo, sandbox, waive = [], signal, onProgress }: Options): Promise<Omit<Checkup, 'ok' | 'machine'>> {
+  const { snapshot, project } = await openBase(repo)
+  checkWaivers(project, waive)
+  const verifier = createVerifier({ snapshot, project, waive, signal, onProgress, sandbox: await selectSandbox(sandbox) })
+  try {
+    const { warnings } = await verifier.environment()
+    const gates = await verifier.warm()
+    const { repository, typeCoverage } = await checkTypeCoverage(verifier)
+    const detail = `${project.toolchain} in ${project.root || 'the root'}, installed with ${project.packageManager.name}, at ${snapshot.commit.slice(0, 10)}`
+    const setUp = warnings.map((warning): Check => ({ name: 'set-up', status: 'warning', detail: redact(warning) }))
+    return { repository: [{ name: 'project', status: 'ok', detail }, ...setUp, ...repository], gates, typeCoverage }
+  } finally {
+    await verifier.close()
+  }
+}
+
+/** Checks the machine, and the repository's last commit if there is a repository. */
+export async function doctor(options: Options): Promise<Checkup> {
+  const machine = await checkMachine()
+  const found = await checkRepository(options).catch((error: unknown): Omit<Checkup, 'ok' | 'machine'> => {
+    if (!(error instanceof UserError)) throw error
+    const status = error.code === 'no-repository' ? 'warning' : 'problem'
+    return { repository: [{ name: 'project', status, detail: redact(error.message) }], gates: [] }
+  })
+  options.signal?.throwIfAborted()
+  const ok = [...machine, ...found.repository].every(({ status }) => status !== 'problem') && found.gates.every(({ status }) => status !== 'unverified')
+  return { ok, machine, ...found }
+}

@@ -1,0 +1,23 @@
+import { gateNames } from '../core/diagnostic.ts'
+import { UserError } from '../core/errors.ts'
+import type { Plan } from '../core/plan.ts'
+import type { ProjectModel } from '../core/project.ts'
+import type { Verdict } from '../core/verdict.ts'
+import { waivableTestCodes } from '../gates/tests/compare.ts'
+import type { CheckRequest, Verifier } from '../gates/types.ts'
+import { preflight, preflightCodes } from '../policy/preflight.ts'
+
+/** A misspelt waiver would waive nothing, and its author would not know why. */
+export function checkWaivers(project: ProjectModel, waive: readonly string[]): void {
+  const codes: string[] = [...preflightCodes, ...waivableTestCodes]
+  const unknown = [...project.config.waive, ...waive].find((name) => !codes.includes(name) && !gateNames.some((gate) => gate === name))
+  if (unknown === undefined) return
+  const source = waive.includes(unknown) ? '--waive' : 'mergeproof.yaml'
+  throw new UserError('bad-waiver', `${source} names "${unknown}", which cannot be waived. The gates are ${gateNames.join(', ')}. The codes are ${codes.join(', ')}.`)
+}
+
+/** Pre-flight and the gates, under the verifier's waivers. The gates run even after a finding, so that one round shows everything. */
+export function judge({ project, verifier }: { project: ProjectModel; verifier: Verifier }, { plan, ...request }: CheckRequest & { plan?: Plan }): Promise<Verdict> {
+  const run = plan && { plan, writable: () => true }
+  return verifier.check(request, (before, after) => preflight({ before, after, changes: request.changes, project, run }))
+}

@@ -1,0 +1,38 @@
+import { posix } from 'node:path'
+import type { BoxSpec, Sandbox } from '../../sandbox/types.ts'
+import { provideTools } from '../../workspace/tools.ts'
+import { findInstalled, isInside, type Workbench } from '../workbench.ts'
+
+export interface Checker {
+  name: string
+  argv: string[]
+  mounts: NonNullable<BoxSpec['mounts']>
+}
+
+const brought = { typescript: '6.0.3', 'vue-tsc': '3.4.5' }
+const home = '/mergeproof-types'
+
+/** The repository's own compiler where it can check everything in `dir`, and otherwise one that we bring. */
+export async function checkerFor(sandbox: Sandbox, { tree, installedDir }: Pick<Workbench, 'tree' | 'installedDir'>, dir: string): Promise<Checker> {
+  const command = tree.paths.some((path) => path.endsWith('.vue') && isInside(dir, path)) ? 'vue-tsc' : 'tsc'
+  const typescript = findInstalled(installedDir, dir, 'typescript')
+  const major = Number.parseInt(typescript?.version ?? '0')
+  // vue-tsc needs the compiler's JavaScript API, which version 7 no longer has.
+  const own = command === 'tsc' ? typescript : major && major < 7 && findInstalled(installedDir, dir, 'vue-tsc')
+  if (own) return { name: `${command} ${own.version}`, argv: ['node', own.bin(command)], mounts: [] }
+
+  const packages = typescript && major === 5 ? { ...brought, typescript: typescript.version } : brought
+  const bin = command === 'tsc' ? 'typescript/bin/tsc' : 'vue-tsc/bin/vue-tsc.js'
+  return {
+    name: `${command} on TypeScript ${packages.typescript} (brought by Mergeproof)`,
+    argv: ['node', posix.join(home, 'node_modules', bin), ...(major === 5 ? [] : ['--ignoreDeprecations', '6.0'])],
+    mounts: [{ host: await provideTools(sandbox, packages), guest: home }],
+  }
+}
+
+/** A compiler that has a JavaScript API: the folder of its package in a box with these mounts. */
+export async function compilerFor(sandbox: Sandbox, installedDir: string, dir: string): Promise<Pick<Checker, 'mounts'> & { compiler: string }> {
+  const own = findInstalled(installedDir, dir, 'typescript')
+  if (own && Number.parseInt(own.version) < 7) return { compiler: own.path, mounts: [] }
+  return { compiler: `${home}/node_modules/typescript`, mounts: [{ host: await provideTools(sandbox, brought), guest: home }] }
+}
