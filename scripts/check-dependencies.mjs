@@ -4,6 +4,7 @@ import { join } from 'node:path'
 
 const root = join(import.meta.dirname, '..')
 const packagesIn = (lockfile) => JSON.parse(readFileSync(join(root, lockfile), 'utf8')).packages
+process.report.excludeNetwork = true
 const thisLibc = process.report.getReport().header.glibcVersionRuntime ? 'glibc' : 'musl'
 
 /** npm skips an optional native package when its own Node is too old for it, so those for this platform count too. */

@@ -3,7 +3,7 @@ import { PassThrough, Writable } from 'node:stream'
 import { messageOf } from '../core/errors.ts'
 import type { Connection, OnOutput } from './connection.ts'
 import { defaultCaps, defaultTimeoutMs, maxLocks, startTimeoutMs } from './limits.ts'
-import { checkTreePath, isWithin } from './paths.ts'
+import { checkTreePath, isWithin, outermost } from './paths.ts'
 import type { Contents } from './protocol.ts'
 import { baseEnv, guestPath } from './runtime.ts'
 import { guestRoot, type Box, type BoxSpec, type CommandOptions, type Exit } from './types.ts'
@@ -11,11 +11,10 @@ import { guestRoot, type Box, type BoxSpec, type CommandOptions, type Exit } fro
 /** A spec's paths, checked, and its caps, completed. */
 export function contentsOf({ changes = [], locked = [], scratch = [], caps }: BoxSpec): Contents {
   for (const { path } of changes) checkTreePath(path)
-  const locks = new Set(locked.map(checkTreePath))
-  const outermost = [...locks].filter((path) => !isWithin(locks, posix.dirname(path)))
-  if (outermost.length > maxLocks) throw new Error(`A sandbox can lock ${maxLocks} separate files and folders, not ${outermost.length}.`)
+  const locks = outermost(locked.map(checkTreePath))
+  if (locks.length > maxLocks) throw new Error(`A sandbox can lock ${maxLocks} separate files and folders, not ${locks.length}.`)
   const given = Object.entries(caps ?? {}).filter(([, value]) => value !== undefined)
-  return { changes, locked: outermost, scratch: [...new Set(scratch.map(checkTreePath))], caps: { ...defaultCaps, ...Object.fromEntries(given) } }
+  return { changes, locked: locks, scratch: scratch.map(checkTreePath), caps: { ...defaultCaps, ...Object.fromEntries(given) } }
 }
 
 /** PATH is extended at the front, so that Node stays reachable. */

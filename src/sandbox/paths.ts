@@ -7,6 +7,12 @@ export function isWithin(paths: ReadonlySet<string>, path: string): boolean {
   return paths.has(path) || ancestorsOf(path).some((folder) => paths.has(folder))
 }
 
+/** The paths that lie inside no other. */
+export function outermost(paths: readonly string[]): string[] {
+  const all = new Set(paths)
+  return [...all].filter((path) => !ancestorsOf(path).some((folder) => all.has(folder)))
+}
+
 export function checkTreePath(path: string): string {
   if (path.includes('\0') || path.split('/').some((part) => ['', '.', '..'].includes(part))) {
     throw new Error(`${JSON.stringify(path)} is not a plain path inside the repository.`)

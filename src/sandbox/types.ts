@@ -23,7 +23,7 @@ export interface BoxSpec {
   scratch?: readonly string[]
   /** More host folders, by absolute guest path. Only an install or a set-up step gets a writable one. */
   mounts?: { host: string; guest: string; writable?: boolean }[]
-  /** Added to PATH, HOME and TMPDIR, which are the box's own. */
+  /** Added to PATH, HOME, TMPDIR and LANG, which are the box's own. A PATH goes in front of the box's. */
   env?: Record<string, string>
   /** Only for an install, which runs no scripts. */
   network?: boolean
@@ -59,7 +59,7 @@ export interface GuestProcess {
   kill(): void
 }
 
-/** One running sandbox. Its commands share a file system and a loopback interface, and all end with it. */
+/** One running sandbox. Its commands share a file system and a loopback interface, and all end with it. A command's children end with the command. */
 export interface Box {
   exec(argv: string[], options?: CommandOptions & { input?: string }): Promise<CommandResult>
   spawn(argv: string[], options?: CommandOptions): GuestProcess

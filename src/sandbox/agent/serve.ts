@@ -6,16 +6,22 @@ import type { Caps, Exit } from '../types.ts'
 import { applyChanges, readFile } from './files.ts'
 import { memoryUnder } from './memory.ts'
 
+export interface Launched {
+  child: ChildProcessWithoutNullStreams
+  exitCode: Promise<number | null>
+  /** Ends the command and all its descendants. */
+  kill(): void
+}
+
 /** What a back end does from the inside. */
 export interface Machine {
   /** Builds the tree. Runs once, before any command. */
   prepare(contents: Contents): void
-  /** Starts a command that cannot reach the agent, and whose descendants all end with `child`. */
-  launch(command: Command, caps: Caps): { child: ChildProcessWithoutNullStreams; exitCode: Promise<number | null> }
+  /** Starts a command that cannot reach the agent, and whose descendants all end with it. */
+  launch(command: Command, caps: Caps): Launched
 }
 
-interface Running {
-  child: ChildProcessWithoutNullStreams
+interface Running extends Launched {
   /** Set once the agent has ended it. */
   verdict?: Exit
 }
@@ -27,8 +33,9 @@ export function serve(machine: Machine): void {
   let caps: Caps
 
   function end(command: Running, cap?: Exit['cap']): void {
-    command.verdict ??= cap ? { code: null, cap } : { code: null }
-    command.child.kill('SIGKILL')
+    if (command.verdict) return
+    command.verdict = cap ? { code: null, cap } : { code: null }
+    command.kill()
   }
 
   function enforceMemory(): void {
@@ -39,8 +46,8 @@ export function serve(machine: Machine): void {
   }
 
   async function run(id: number, command: Command): Promise<Exit> {
-    const { child, exitCode } = machine.launch(command, caps)
-    const entry: Running = { child }
+    const entry: Running = machine.launch(command, caps)
+    const { child, exitCode } = entry
     running.set(id, entry)
     child.stdin.on('error', () => {})
     for (const type of ['stdout', 'stderr'] as const) {

@@ -4,7 +4,8 @@ import { strangerId } from './layout.ts'
 
 export function findBwrap(): string | undefined {
   // The distribution's build comes first: it gets security fixes, and AppArmor profiles name its path.
-  return ['/usr/bin', ...(process.env.PATH ?? '').split(delimiter)].filter((folder) => folder.startsWith('/')).map((folder) => join(folder, 'bwrap')).find(existsSync)
+  const folders = ['/usr/bin', ...(process.env.PATH ?? '').split(delimiter)].filter((folder) => folder.startsWith('/'))
+  return folders.map((folder) => join(folder, 'bwrap')).find(existsSync)
 }
 
 /** The "root" of a namespace with a single id is an ordinary user who has nobody else to become. */

@@ -2,7 +2,6 @@ import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process'
 import { once } from 'node:events'
 import { statSync } from 'node:fs'
 import type { Duplex } from 'node:stream'
-import { text } from 'node:stream/consumers'
 import type { Machine } from '../agent/serve.ts'
 import { complaintLength, megabyte } from '../limits.ts'
 import { guestBwrap, guestId } from './layout.ts'
@@ -31,11 +30,27 @@ export const launch: Machine['launch'] = ({ argv, cwd, env }, caps) => {
   let complaint = ''
   child.stderr.once('data', (data: Buffer) => (complaint = data.toString('utf8', 0, complaintLength).trim()))
 
-  const exitCode = Promise.all([text(statusPipe), once(child, 'close')]).then(([status]) => {
-    if (child.exitCode === null) return null
+  let status = ''
+  const firstPid = Promise.withResolvers<number>()
+  statusPipe.setEncoding('utf8').on('data', (more: string) => {
+    status += more
+    const pid = /"child-pid": (\d+)\D/.exec(status)?.[1]
+    if (pid) firstPid.resolve(Number(pid))
+  })
+
+  // A namespace ends with its first process. Ending bubblewrap instead would, early on, leave that process behind.
+  let killed = false
+  function kill(): void {
+    killed = true
+    // It may have ended by itself in the meantime.
+    firstPid.promise.then((pid) => process.kill(pid, 'SIGKILL')).catch(() => {})
+  }
+
+  const exitCode = once(child, 'close').then(() => {
+    if (killed || child.exitCode === null) return null
     // Without this report, the exit code is bubblewrap's own and says nothing about the command.
     if (!status.includes('"exit-code"')) throw new Error(`The sandbox could not start ${argv[0]}: ${complaint}`)
     return isSignal(child.exitCode) ? null : child.exitCode
   })
-  return { child, exitCode }
+  return { child, exitCode, kill }
 }

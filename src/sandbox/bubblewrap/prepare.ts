@@ -1,7 +1,7 @@
-import { chownSync, closeSync, constants, mkdirSync, openSync, statSync, writeFileSync } from 'node:fs'
+import { chownSync, closeSync, constants, mkdirSync, openSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { applyChanges, entryAt, isDirect, makeFolder } from '../agent/files.ts'
-import { ancestorsOf } from '../paths.ts'
+import { ancestorsOf, outermost } from '../paths.ts'
 import type { Contents } from '../protocol.ts'
 import { guestHome } from '../runtime.ts'
 import { guestRoot } from '../types.ts'
@@ -10,8 +10,19 @@ import { bind, diskFolder, mountAll, overlay, type Mount } from './mount.ts'
 import { becomeStranger, handOver, isReadable, reveal } from './ownership.ts'
 
 const O_PATH = 0o10000000
+const O_CLOEXEC = 0o2000000
 const readOnly = 'rbind,ro,nosuid,nodev'
 const inTree = (path: string) => join(guestRoot, path)
+
+/** Files and sockets that Mergeproof's own parent left open pass through Node and bubblewrap, and would reach every command. */
+function closeInherited(): void {
+  for (const fd of readdirSync('/proc/self/fdinfo').map(Number)) {
+    const info = `/proc/self/fdinfo/${fd}`
+    if (fd <= 2 || !entryAt(info)) continue
+    const flags = Number.parseInt(/^flags:\s+(\d+)/m.exec(readFileSync(info, 'latin1'))![1]!, 8)
+    if (!(flags & O_CLOEXEC)) closeSync(fd)
+  }
+}
 
 function writeIdentity(): void {
   mkdirSync('/etc', { recursive: true })
@@ -62,6 +73,7 @@ function existing(locked: readonly string[]): string[] {
 
 /** Builds the box's file system, then gives up what privilege the host lent for that. */
 export function prepare(layout: Layout, { changes, locked, scratch }: Contents): void {
+  closeInherited()
   process.umask(0o022)
   // Under memory pressure the kernel should end a box before anything of the user's.
   writeFileSync('/proc/self/oom_score_adj', '1000')
@@ -82,10 +94,12 @@ export function prepare(layout: Layout, { changes, locked, scratch }: Contents):
   }
   lock(locks)
   mountAll([
-    ...scratch.toSorted().reverse().map((path) => emptyFolderAt(inTree(path), layout)),
+    ...outermost(scratch).map((path) => emptyFolderAt(inTree(path), layout)),
     ['tmpfs', stage, 'tmpfs', 'ro,nosuid,nodev'],
     // For root, bubblewrap covers parts of /proc, and the kernel then refuses commands a /proc of their own.
     ...(layout.root ? [['fresh', '/proc', 'proc', 'nosuid,nodev,noexec'] satisfies Mount] : []),
   ])
   if (layout.root) becomeStranger()
+  // Those inside other scratch folders have just been covered.
+  for (const path of scratch) makeFolder(inTree(path))
 }

@@ -21,8 +21,14 @@ async function open(spec: BoxSpec): Promise<Box> {
   const contents = contentsOf(spec)
   const network = spec.network ? networkAccess() : undefined
   const files = [...runtimeFiles(), [bwrap, guestBwrap] as const, ...(network?.files ?? [])]
-  const mounts = (spec.mounts ?? []).map((mount) => ({ ...mount, guest: posix.resolve('/', mount.guest) })).sort((a, b) => a.guest.length - b.guest.length)
-  const layout: Layout = { layers: spec.layers.length, mounts: mounts.map(({ guest, writable }) => ({ guest, writable })), runtime: files.map(([, guest]) => guest), root: isRoot() }
+  const mounts = (spec.mounts ?? []).map((mount) => ({ ...mount, guest: posix.resolve('/', mount.guest) }))
+  mounts.sort((a, b) => a.guest.length - b.guest.length)
+  const layout: Layout = {
+    layers: spec.layers.length,
+    mounts: mounts.map(({ guest, writable }) => ({ guest, writable })),
+    runtime: files.map(([, guest]) => guest),
+    root: isRoot(),
+  }
   const args = [
     ...(layout.root ? [] : ['--unshare-user', '--uid', '0', '--gid', '0']),
     ...(network ? [] : ['--unshare-net']),
