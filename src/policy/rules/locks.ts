@@ -1,0 +1,26 @@
+import { isCheckerConfig, isManifest, isMigration, isTestCode } from '../../core/paths.ts'
+import { lockedMessage, outOfScope } from '../scope.ts'
+import type { Finding, Rule } from '../types.ts'
+
+const migrationMessage = 'A migration that exists may have run somewhere, so it is locked. Change the schema, and let the generator add a new one.'
+
+/** In a run, a locked file changes only where the plan says so. A person may edit any of them: other rules judge the edit. */
+export const locks: Rule = ({ run, changes, before }) => {
+  if (!run) return []
+  const { outdatedTests, dependencies } = run.plan
+
+  function refusal(path: string): string | undefined {
+    const existed = before.tree.mode(path) !== undefined
+    if (isCheckerConfig(path)) return lockedMessage(path)
+    if (isManifest(path)) return dependencies.length > 0 ? undefined : lockedMessage(path)
+    if (isMigration(path)) return existed && path.endsWith('.sql') ? migrationMessage : undefined
+    const amended = outdatedTests.some((test) => test.path === path)
+    return isTestCode(path) && (existed || path.endsWith('.snap')) && !amended ? lockedMessage(path) : undefined
+  }
+
+  return changes.flatMap(({ path }): Finding[] => {
+    const message = refusal(path)
+    if (message) return [{ code: 'locked-file', path, line: null, message }]
+    return outOfScope([path], run.writable).map(({ code, message }) => ({ code: code === 'locked-file' ? code : 'write-scope', path, line: null, message }))
+  })
+}
