@@ -1,0 +1,56 @@
+import type { Manifest } from '../core/project.ts'
+import type { FileTree } from '../core/tree.ts'
+import type { Modules } from './exports.ts'
+import { factsReader, memoise } from './facts/cache.ts'
+import { linkFile } from './link.ts'
+import { isUnder } from './paths.ts'
+import { createResolver } from './resolve.ts'
+import type { App, Edge, Graph, SymbolNode } from './types.ts'
+
+/** A framework's reading of one app. Its aliases come first, because finding the rest follows imports. */
+export interface Conventions extends Pick<App, 'dirs' | 'aliases'> {
+  read(modules: Modules): Omit<App, 'dirs' | 'aliases'>
+}
+
+function lazy<Value>(compute: () => Value): () => Value {
+  let value: Value | undefined
+  return () => (value ??= compute())
+}
+
+/** Files are parsed and linked on demand: only `edgesTo` and `symbolsNamed` need all of them. The first app is the main one. */
+export function buildGraph(tree: FileTree, manifests: readonly Manifest[], conventions: readonly Conventions[]): Graph {
+  const owners = conventions.flatMap(({ dirs }, index) => dirs.map((dir) => ({ dir, index }))).sort((a, b) => b.dir.length - a.dir.length)
+  const indexOf = (path: string) => owners.find(({ dir }) => isUnder(dir, path))?.index ?? 0
+  const factsOf = factsReader(tree)
+  const resolver = createResolver(tree, manifests, (path) => conventions[indexOf(path)]!)
+  const { resolveImport } = resolver
+  const apps = conventions.map(({ dirs, aliases, read }) => ({ dirs, aliases, ...read({ factsOf, resolveImport }) }))
+  const appOf = (path: string) => apps[indexOf(path)]!
+  const linker = { ...resolver, factsOf, appOf, paths: tree.paths }
+
+  const symbolsIn = (path: string): SymbolNode[] => factsOf(path)?.symbols ?? []
+  const edgesFrom = memoise((path): Edge[] => {
+    const facts = factsOf(path)
+    return facts ? linkFile(linker, path, facts) : []
+  })
+  const byName = lazy(() => Map.groupBy(tree.paths.flatMap(symbolsIn), ({ name }) => name))
+  const byTarget = lazy(() => Map.groupBy(tree.paths.flatMap(edgesFrom), ({ to }) => to.path))
+  const { autoImports, components, complete, pages, apiRoutes } = apps[0]!
+  return {
+    tree,
+    apps,
+    appOf,
+    autoImports,
+    components,
+    complete,
+    pages,
+    apiRoutes,
+    factsOf,
+    resolveImport,
+    symbolsIn,
+    edgesFrom,
+    sideOf: (path) => appOf(path).sideOf(path),
+    symbolsNamed: (name) => byName().get(name) ?? [],
+    edgesTo: (path) => byTarget().get(path) ?? [],
+  }
+}
