@@ -21,7 +21,7 @@ function matchesLockfile() {
 const loadsNativeParts = () => Promise.all([import('oxc-parser'), import('oxc-resolver')])
 
 try {
-  process.exitCode = (existsSync(join(root, 'src')) ? matchesLockfile() : await loadsNativeParts()) ? 0 : 1
+  process.exitCode = (existsSync(join(root, 'package-lock.json')) ? matchesLockfile() : await loadsNativeParts()) ? 0 : 1
 } catch {
   process.exitCode = 1
 }

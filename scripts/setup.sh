@@ -12,13 +12,11 @@ else
   cache=${XDG_CACHE_HOME:-$HOME/.cache}/mergeproof/runtime
 fi
 case $cache in /*) ;; *) cache=$PWD/$cache ;; esac
+
+# npm leaves the lockfile out of a package.
+is_checkout() { [ -f "$root/package-lock.json" ]; }
 tools=$cache
-if [ -d "$root/src" ]; then
-  main=$root/src/cli/main.ts
-  [ -w "$root" ] && { [ -w "$root/.tools" ] || [ ! -e "$root/.tools" ]; } && tools=$root/.tools
-else
-  main=$root/dist/cli/main.js
-fi
+is_checkout && [ -w "$root" ] && { [ -w "$root/.tools" ] || [ ! -e "$root/.tools" ]; } && tools=$root/.tools
 
 say() { printf 'mergeproof: %s\n' "$1" >&2; }
 has() { command -v "$1" >/dev/null 2>&1; }
@@ -88,7 +86,7 @@ has_dependencies() { "$node" "$root/scripts/check-dependencies.mjs" </dev/null >
 
 install_dependencies() {
   has_dependencies && return
-  if [ ! -d "$root/src" ]; then
+  if ! is_checkout; then
     set -- install --omit=dev --no-package-lock
   elif [ -f "$root/node_modules/.package-lock.json" ]; then
     # Unlike `ci`, this leaves alone the packages that are right, which a running command may be using.
@@ -97,16 +95,15 @@ install_dependencies() {
     set -- ci --include=dev
   fi
   say "Installing dependencies into $root/node_modules."
-  (cd "$root" && PATH=${node%/*}:$PATH npm "$@" --include=optional --ignore-scripts --no-audit --no-fund >&2) ||
+  (cd "$root" && PATH=${node%/*}:$PATH npm "$@" --include=optional --ignore-scripts --no-audit --no-fund --no-update-notifier >&2) ||
     fail "npm could not install the dependencies. Mend the error above and try again."
 }
 
 # Fails if a checkout lacks them and cannot be written. The stamp only saves asking again: npm's own record decides.
 need_dependencies() {
   stamp=$tools/checked
-  [ -f "$main" ] || fail "This package was made with npm's scripts off, so it was never built. Install it again without --ignore-scripts."
   if [ -f "$stamp" ] && IFS= read -r checked <"$stamp" && [ "$checked" = "$root" ]; then
-    if [ -d "$root/src" ]; then
+    if is_checkout; then
       record=$root/node_modules/.package-lock.json
       [ -f "$record" ] && [ "$stamp" -nt "$record" ] && [ "$stamp" -nt "$root/package-lock.json" ] && return
     else
@@ -116,7 +113,7 @@ need_dependencies() {
   if ! has_dependencies; then
     if [ -w "$root" ]; then
       alone install_dependencies
-    elif [ -d "$root/src" ]; then
+    elif is_checkout; then
       return 1
     else
       fail "The Node that installed Mergeproof was too old for its native packages. As the owner of $root, run: mergeproof --version"
@@ -125,7 +122,7 @@ need_dependencies() {
   { mkdir -p "$tools" && printf '%s\n' "$root" >"$stamp"; } 2>/dev/null || true
 }
 
-sources() { tar -C "$root" -cf - --exclude=.git --exclude=.tools --exclude=node_modules --exclude=./dist --exclude=.nuxt --exclude=.output .; }
+sources() { tar -C "$root" -cf - --exclude=.git --exclude=.tools --exclude=node_modules --exclude=.nuxt --exclude=.output .; }
 
 copy_checkout() {
   [ -d "$copy" ] && return

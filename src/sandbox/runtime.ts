@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs'
-import { dirname, join, relative, resolve } from 'node:path'
+import { join, relative, resolve } from 'node:path'
 import { packageRoot } from '../core/home.ts'
+import { ancestorsOf } from './paths.ts'
 
 /** Where Node and Mergeproof appear in a box. Neither is above the repository, so neither can satisfy its imports. */
 export const guestNode = '/opt/node'
@@ -15,17 +16,20 @@ export const baseEnv = {
   LANG: 'C.UTF-8',
 }
 
-/** `src` in a checkout, `dist` when installed. */
-const codeRoot = dirname(import.meta.dirname)
-const compiled = import.meta.filename.endsWith('.js')
 /** When installed, our dependencies may lie anywhere in the outermost `node_modules` that holds us. */
 const installRoot = packageRoot.split('/node_modules/')[0]!
+const dependencies = join(installRoot, 'node_modules')
+const sources = join(packageRoot, 'src')
+
+const mirrored = (path: string) => join(guestPackages, relative(installRoot, path))
+/** Node strips no types under `node_modules`, so our own files get a path without that name. */
+const renamed = (path: string) => mirrored(path).replaceAll('/node_modules', '/modules')
 
 export function guestPath(hostFile: string): string {
   const file = resolve(hostFile)
-  const shared = [codeRoot, join(installRoot, 'node_modules')].some((folder) => `${file}/`.startsWith(`${folder}/`))
-  if (!shared) throw new Error(`${hostFile} is not part of Mergeproof's code, so no box holds it.`)
-  return join(guestPackages, relative(installRoot, compiled ? file.replace(/(?<!\.d)\.ts$/, '.js') : file))
+  if (`${file}/`.startsWith(`${sources}/`)) return renamed(file)
+  if (`${file}/`.startsWith(`${dependencies}/`)) return mirrored(file)
+  throw new Error(`${hostFile} is not part of Mergeproof's code, so no box holds it.`)
 }
 
 /** The parts of the host that make up Node, npm and Mergeproof, as [host, guest]. */
@@ -34,11 +38,20 @@ export function runtimeFiles(): [string, string][] {
   const prefix = resolve(node, '../..')
   // Conda's Node is linked against its neighbours. Any other prefix may be shared with the user's own files.
   const libraries = existsSync(join(prefix, 'conda-meta')) ? 'lib' : 'lib/node_modules/npm'
-  const own = installRoot === packageRoot ? ['node_modules', 'package.json', relative(packageRoot, codeRoot)] : ['node_modules']
   const files: [string, string][] = [
     [node, join(guestNode, 'bin/node')],
     ...[libraries, 'include/node'].map((part): [string, string] => [join(prefix, part), join(guestNode, part)]),
-    ...own.map((part): [string, string] => [join(installRoot, part), join(guestPackages, part)]),
+    ...[sources, join(packageRoot, 'package.json')].map((path): [string, string] => [path, renamed(path)]),
+    [dependencies, mirrored(dependencies)],
   ]
   return files.filter(([host]) => existsSync(host))
+}
+
+/** The links that complete those files, as [target, link]: npm's commands, and each `node_modules` that our imports pass. */
+export function runtimeLinks(): [string, string][] {
+  const passed = ancestorsOf(sources).filter((folder) => folder.length > installRoot.length && existsSync(join(folder, 'node_modules')))
+  return [
+    ...['npm', 'npx'].map((name): [string, string] => [`../lib/node_modules/npm/bin/${name}-cli.js`, join(guestNode, 'bin', name)]),
+    ...passed.map((folder): [string, string] => [join(mirrored(folder), 'node_modules'), join(renamed(folder), 'node_modules')]),
+  ]
 }

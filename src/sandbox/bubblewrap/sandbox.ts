@@ -4,7 +4,7 @@ import { contentsOf, openBox } from '../box.ts'
 import { connect } from '../connection.ts'
 import { megabyte } from '../limits.ts'
 import { ancestorsOf } from '../paths.ts'
-import { guestNode, guestPath, runtimeFiles } from '../runtime.ts'
+import { guestNode, guestPath, runtimeFiles, runtimeLinks } from '../runtime.ts'
 import type { Backend, Box, BoxSpec } from '../types.ts'
 import { findBwrap, isRoot, networkAccess, systemArguments } from './host.ts'
 import { disk, guestBwrap, stagedLayer, stagedMount, type Layout } from './layout.ts'
@@ -38,7 +38,7 @@ async function open(spec: BoxSpec): Promise<Box> {
     ...systemArguments(),
     ...(network?.args ?? []),
     ...files.flatMap((file) => ['--ro-bind', ...file]),
-    ...['npm', 'npx'].flatMap((name) => ['--symlink', `../lib/node_modules/npm/bin/${name}-cli.js`, join(guestNode, 'bin', name)]),
+    ...runtimeLinks().flatMap((link) => ['--symlink', ...link]),
     '--size', String(contents.caps.diskMb * megabyte), '--tmpfs', disk,
     ...spec.layers.flatMap((layer, index) => ['--ro-bind', resolve(layer), stagedLayer(index)]),
     ...mounts.flatMap(({ host, writable }, index) => [writable ? '--bind' : '--ro-bind', resolve(host), stagedMount(index)]),
