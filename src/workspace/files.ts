@@ -4,12 +4,7 @@ import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { UserError } from '../core/errors.ts'
 import type { FileMode } from '../core/tree.ts'
-
-/** `a/b/c` gives `a` and `a/b`. */
-export function ancestorsOf(path: string): string[] {
-  const parts = path.split('/')
-  return parts.slice(1).map((_, index) => parts.slice(0, index + 1).join('/'))
-}
+import { ancestorsOf } from '../sandbox/paths.ts'
 
 export const isInside = (path: string, dir: string): boolean => dir === '' || path === dir || path.startsWith(`${dir}/`)
 

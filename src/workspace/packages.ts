@@ -1,7 +1,8 @@
 import picomatch from 'picomatch'
 import type { Manifest, ProjectModel } from '../core/project.ts'
 import type { FileTree } from '../core/tree.ts'
-import { ancestorsOf, isInside } from './files.ts'
+import { ancestorsOf } from '../sandbox/paths.ts'
+import { isInside } from './files.ts'
 import { type Catalogs, declaredIn, dirOf, inDir, readData, readPackage } from './manifest.ts'
 
 type PackageManager = ProjectModel['packageManager']

@@ -2,8 +2,9 @@ import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { UserError } from '../core/errors.ts'
 import type { Change } from '../core/tree.ts'
+import { ancestorsOf } from '../sandbox/paths.ts'
 import { listTree } from './entries.ts'
-import { ancestorsOf, assertTreePath, withTempDir } from './files.ts'
+import { assertTreePath, withTempDir } from './files.ts'
 import { git, gitLine, gitMaybe, type GitPlace } from './git.ts'
 import { locateRepository } from './locate.ts'
 import { gitModes } from './modes.ts'
@@ -64,11 +65,17 @@ async function readCommit(place: GitPlace, commit: string): ReturnType<Repositor
   return { tree: values('tree')[0]!, parents: values('parent'), message: raw.slice(header.length + 2) }
 }
 
+async function branchTip(place: GitPlace, name: string): Promise<string | undefined> {
+  if ((await gitMaybe(place, ['check-ref-format', '--branch', name])) !== name) {
+    throw new UserError('bad-branch', `"${name}" is not a valid branch name. Use letters, digits, dashes and slashes.`)
+  }
+  return gitMaybe(place, ['show-ref', '--verify', '--hash', `refs/heads/${name}`])
+}
+
 /** Opens the repository that holds `dir`, which may be a sub-folder or a linked worktree. */
 export async function openRepository(dir: string): Promise<Repository> {
   const { root, prefix } = await locateRepository(dir)
   const place = { cwd: root }
-  const branchTip = (name: string) => gitMaybe(place, ['show-ref', '--verify', '--hash', `refs/heads/${name}`])
   return {
     root,
     prefix,
@@ -79,10 +86,10 @@ export async function openRepository(dir: string): Promise<Repository> {
     writeTree: (base, changes) => writeTree(root, base, changes),
     writeCommit: (commit) => writeCommit(place, commit),
     readCommit: (commit) => readCommit(place, commit),
-    branchTip,
+    branchTip: (name) => branchTip(place, name),
     async createBranch(name, commit) {
       await git(place, ['update-ref', '--no-deref', '-m', 'mergeproof', `refs/heads/${name}`, commit, '']).catch(async (error: unknown) => {
-        throw (await branchTip(name)) ? new UserError('branch-exists', `The branch ${name} already exists. Delete it, or choose another name.`) : error
+        throw (await branchTip(place, name)) ? new UserError('branch-exists', `The branch ${name} already exists. Delete it, or choose another name.`) : error
       })
     },
   }

@@ -43,4 +43,6 @@ export interface Environment {
    * Paths that `isLocked` names are read-only, unless `unlocked` is set.
    */
   openBox(options?: Pick<BoxSpec, 'changes' | 'mounts' | 'env' | 'scratch' | 'caps'> & { unlocked?: boolean }): Promise<Box>
+  /** The environment that the base with these changes needs: the base's own, unless they touch manifests, lockfiles or patches. */
+  forChanges(changes: readonly Change[]): Promise<Environment>
 }
