@@ -6,11 +6,12 @@ export interface GitPlace {
   cwd: string
   env?: Record<string, string>
   config?: Record<string, string>
+  /** Only for asking where the hooks are. */
+  keepsHooksPath?: boolean
 }
 
 /** A repository's config can name programs for git to run. None of them runs on the host. */
 const inertConfig = {
-  'core.hooksPath': '/dev/null',
   'core.fsmonitor': 'false',
   'core.splitIndex': 'false',
   'core.untrackedCache': 'false',
@@ -25,10 +26,10 @@ const inertEnv = { GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', GIT_LITERA
 /** A git hook that calls Mergeproof passes on variables such as GIT_DIR and GIT_INDEX_FILE, which would redirect every command. */
 const isInherited = (name: string) => !name.startsWith('GIT_') || /^GIT_(AUTHOR_|COMMITTER_|CONFIG_|EXEC_PATH|CEILING_)/.test(name)
 
-function invocation({ cwd, env, config }: GitPlace) {
+function invocation({ cwd, env, config, keepsHooksPath }: GitPlace) {
   const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => isInherited(name)))
   const first = Number(inherited.GIT_CONFIG_COUNT ?? 0)
-  const settings = Object.entries({ ...inertConfig, ...config })
+  const settings = Object.entries({ ...inertConfig, ...(!keepsHooksPath && { 'core.hooksPath': '/dev/null' }), ...config })
   const pairs = settings.flatMap(([key, value], index) => [[`GIT_CONFIG_KEY_${first + index}`, key], [`GIT_CONFIG_VALUE_${first + index}`, value]])
   const own = { ...Object.fromEntries(pairs), GIT_CONFIG_COUNT: String(first + settings.length), GIT_CONFIG_PARAMETERS: undefined }
   return { cwd, maxBuffer: Infinity, env: { ...inherited, ...inertEnv, ...own, ...env } as NodeJS.ProcessEnv }

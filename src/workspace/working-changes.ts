@@ -8,7 +8,7 @@ import { lfsObjectId } from './lfs.ts'
 import { fromGitMode, submoduleMode } from './modes.ts'
 
 /** Never part of a change while untracked, whatever .gitignore says. Samples such as `.env.example` are meant to be shared. */
-const localOnly = ['node_modules', '.nuxt', '.output', '.env', '.env.*', '!.env*.example', '!.env*.sample', '!.env*.template']
+export const localOnly = ['node_modules', '.nuxt', '.output', '.env', '.env.*', '!.env*.example', '!.env*.sample', '!.env*.template']
 
 /** New files that git does not ignore. */
 export async function untrackedPaths(place: GitPlace): Promise<string[]> {

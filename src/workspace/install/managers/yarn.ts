@@ -32,7 +32,7 @@ function berry(version: string, settings: { npmScopes?: Record<string, object> }
       return text
     },
     install: (frozen) => ['yarn', 'install', frozen ? '--immutable' : '--no-immutable'],
-    add: (specs, { dev }) => ['yarn', 'add', ...(dev ? ['--dev'] : []), ...specs],
+    add: (specs, { dev }) => ['yarn', 'add', '--mode=update-lockfile', ...(dev ? ['--dev'] : []), ...specs],
     outdated: /YN0028/,
     // Without git, a git dependency that no lockfile lists fails before Yarn can pack it.
     installEnv: { YARN_ENABLE_SCRIPTS: 'false', YARN_GLOBAL_FOLDER: `${guestDownloads}/berry`, YARN_ENABLE_IMMUTABLE_INSTALLS: 'false', GIT_ALLOW_PROTOCOL: 'none' },
