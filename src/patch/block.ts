@@ -8,6 +8,8 @@ import { findMatches, lineStart, removeLines, withoutBlankEdges } from './match.
 import type { Block } from './reply.ts'
 import type { Splice } from './text-file.ts'
 
+const commentOpening = /^(\/\/|\/\*(?!.*\*\/.)|<!--(?=.*-->$)(?!.*-->.))/
+
 const list = (items: (string | number)[]): string => items.slice(0, maxListed).join(', ') + (items.length > maxListed ? ' and more' : '')
 
 function resolveNode(path: string, text: string, name: string): Range {
@@ -25,19 +27,32 @@ function resolveNode(path: string, text: string, name: string): Range {
   throw new Refusal('node-not-found', `There is no node "${name}". ${names.length > 0 ? `The file has ${list(outerFirst)}.` : 'Use a SEARCH without NODE.'}`)
 }
 
+/** Where the comment on the lines just above `start` begins, or `start` if there is none. */
+function commentStart(text: string, start: number): number {
+  let [found, inBlock] = [start, false]
+  for (let end = lineStart(text, start) - 1; end > 0; end = lineStart(text, end) - 1) {
+    const line = text.slice(lineStart(text, end), end).trimStart()
+    if (commentOpening.test(line)) [found, inBlock] = [end - line.length, false]
+    else if (line.startsWith('*') && (inBlock || line.endsWith('*/'))) inBlock = true
+    else break
+  }
+  return found
+}
+
 function replaceNode(text: string, { start, end }: Range, replace: string[]): Splice {
   const lines = withoutBlankEdges(replace)
   const hasComma = text[end] === ','
-  if (lines.length === 0) return removeLines(text, { start, end: end + Number(hasComma), text: '' })
+  if (lines.length === 0) return removeLines(text, { start, end: end + Number(hasComma) })
   const indent = indentOf(text.slice(lineStart(text, start), start))
   const indented = (reindent([lines[0]!], [`${indent}x`], lines, text) ?? lines).join('\n').trim()
-  // A member's comma is outside its node, and models write it half the time.
-  return { start, end, text: hasComma ? indented.replace(/,$/, '') : indented }
+  // A node's comment and a member's comma lie outside it, and a replacement may or may not repeat them.
+  const bringsComment = commentOpening.test(lines[0]!.trim()) && lineStart(text, start) + indent.length === start
+  return { start: bringsComment ? commentStart(text, start) : start, end, text: hasComma ? indented.replace(/,$/, '') : indented }
 }
 
 /** Where a block applies in a file that exists, and what it puts there. */
 export function placeBlock(text: string, { path, node, search, replace, line }: Block): Splice {
-  const scope = node === undefined ? { start: 0, end: text.length } : resolveNode(path, text, node)
+  const scope = node === undefined ? { start: 0, end: text.length - 1 } : resolveNode(path, text, node)
   if (search.every(isBlank)) return replaceNode(text, scope, replace)
 
   // Lines are quoted whole, so a scope takes in its indentation and its comma.

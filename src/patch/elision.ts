@@ -15,7 +15,8 @@ const same = String.raw`(?:(?:(?:remains?|stays?|is|are) )?(?:unchanged|(?:the )
 const placeholders = [
   `${dots}`,
   `${dots} ?(?:${others}|rest|same|more|omitted|snip|etc)\\b.*`,
-  `${dots}.*\\b(?:${subject}|${same}) ?${dots}?`,
+  `${dots} ?(?:[\\w-]+ ){0,2}(?:${subject}|${same})`,
+  `${dots}.*${dots}`,
   `${others}(?: [\\w-]+){0,3} ?${dots}`,
   `${others} (?:[\\w-]+ )?${subject},? ${same}`,
   `(?:the )?(?:rest|remainder) of (?:the |your )?(?:[\\w-]+ )?${subject}`,
@@ -29,8 +30,8 @@ const isPlaceholder = (comment: string): boolean => comment.length <= maxLength 
 
 const wording = (comment: string): string => comment.replace(/[*/()[\]]/g, ' ').replace(/\s+/g, ' ').trim()
 
-const markup = /<!--(.{1,200}?)-->/g
-const slashes = /\/\*(.{1,200}?)\*\/|(?<![:/])\/\/(.*)/g
+const markup = /<!--(.{1,200}?)-->/gs
+const slashes = /\/\*([^]{1,200}?)\*\/|(?<![:/])\/\/(.*)/g
 const hashes = /(?:^|\s)#(.*)/gm
 
 function patternsFor(path: string): RegExp[] {

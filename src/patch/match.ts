@@ -1,3 +1,4 @@
+import type { Range } from '../syntax/nodes.ts'
 import { indentOf, isBlank, reindent } from './indent.ts'
 import { maxCandidates } from './limits.ts'
 import { countBreaks, type Splice } from './text-file.ts'
@@ -65,9 +66,8 @@ export function findMatches(text: string, search: string[], replace: string[]): 
   return indented.length > 0 || trimmed.length === search.length ? indented : findMatches(text, trimmed, withoutBlankEdges(replace))
 }
 
-/** Widens the removal of whole lines to one of their line breaks, so that no blank line is left. */
-export function removeLines(text: string, { start, end }: Splice): Splice {
+/** Widens the removal of whole lines to their line break, so that no blank line is left. */
+export function removeLines(text: string, { start, end }: Range): Splice {
   const from = lineStart(text, start)
-  if (!isBlank(text.slice(from, start)) || !endsLine(text, end)) return { start, end, text: '' }
-  return end < text.length ? { start: from, end: end + 1, text: '' } : { start: Math.max(0, from - 1), end, text: '' }
+  return isBlank(text.slice(from, start)) && text[end] === '\n' ? { start: from, end: end + 1, text: '' } : { start, end, text: '' }
 }

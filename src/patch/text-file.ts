@@ -17,10 +17,10 @@ export function countBreaks(text: string): number {
 
 /** A file as edits see it. What they must not change (BOM, each line's own end, the final newline) is kept aside. */
 export class TextFile {
-  /** With `\n` between lines, and none after the last. */
+  /** Every line ends with `\n`, the last one too. */
   text: string
   readonly #bom: string
-  /** One for each line; the last is empty if the file has no final newline. */
+  readonly #hasFinalNewline: boolean
   #ends: string[]
 
   constructor(content: Buffer) {
@@ -29,22 +29,26 @@ export class TextFile {
     const whole = content.toString()
     this.#bom = whole.startsWith('\uFEFF') ? '\uFEFF' : ''
     this.#ends = whole.match(/\r?\n/g) ?? []
-    if (!whole.endsWith('\n')) this.#ends.push('')
-    this.text = whole.slice(this.#bom.length, whole.length - this.#ends.at(-1)!.length).replaceAll('\r\n', '\n')
+    this.text = whole.slice(this.#bom.length).replaceAll('\r\n', '\n')
+    this.#hasFinalNewline = this.text === '' || this.text.endsWith('\n')
+    if (this.#hasFinalNewline) return
+    this.text += '\n'
+    this.#ends.push(this.#ends.at(-1) ?? '\n')
   }
 
   /** Line breaks inside the match keep their bytes, as far as they go. Further ones copy the end of its last line. */
   splice({ start, end, text }: Splice): void {
-    const first = countBreaks(this.text.slice(0, start))
-    const old = this.#ends.slice(first, first + countBreaks(this.text.slice(start, end)))
-    const usual = this.#ends[first + old.length] || this.#ends.at(-2) || '\n'
-    const added = Array.from({ length: countBreaks(text) }, (_, index) => old[index] ?? usual)
-    if (added.length !== old.length) this.#ends = this.#ends.slice(0, first).concat(added, this.#ends.slice(first + old.length))
+    const [removed, added] = [countBreaks(this.text.slice(start, end)), countBreaks(text)]
+    if (removed !== added) {
+      const first = countBreaks(this.text.slice(0, start))
+      const further = Array<string>(Math.max(0, added - removed)).fill(this.#ends[first + removed] ?? '\n')
+      this.#ends = this.#ends.slice(0, first + Math.min(removed, added)).concat(further, this.#ends.slice(first + removed))
+    }
     this.text = this.text.slice(0, start) + text + this.text.slice(end)
   }
 
   toBuffer(): Buffer {
-    const lines = this.text === '' ? [] : this.text.split('\n')
-    return Buffer.from(this.#bom + lines.map((line, index) => line + this.#ends[index]).join(''))
+    const ends = this.#hasFinalNewline ? this.#ends : this.#ends.slice(0, -1)
+    return Buffer.from(this.#bom + this.text.split('\n').map((line, index) => line + (ends[index] ?? '')).join(''))
   }
 }
