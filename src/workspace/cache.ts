@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, renameSync, utimesSync } from 'node:fs'
+import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
 import { cacheDir } from '../core/home.ts'
@@ -23,9 +23,33 @@ const builderOf = (name: string): number => Number(/\.building-(\d+)$/.exec(name
 
 export const isBeingBuilt = (name: string): boolean => builderOf(name) > 0 && isAlive(builderOf(name))
 
+/** A name that is safe while this process lives, and that the next build clears away if it dies. */
+export const asideOf = (entry: string): string => `${entry}.building-${process.pid}`
+
+export const claimsFolder = 'in-use'
+const claimed = new Set<string>()
+
+/** Keeps `clean` away from an entry for as long as this process lives. */
+export function claim(entry: string): void {
+  if (claimed.has(entry)) return
+  const file = cacheDir(claimsFolder, String(process.pid))
+  if (claimed.size === 0) process.once('exit', () => rmSync(file, { force: true }))
+  claimed.add(entry)
+  mkdirSync(cacheDir(claimsFolder), { recursive: true })
+  appendFileSync(file, `${entry}\n`)
+}
+
+/** The entries that live processes have claimed. The claims of dead ones are dropped. */
+export function claimedEntries(): Set<string> {
+  const pids = existsSync(cacheDir(claimsFolder)) ? readdirSync(cacheDir(claimsFolder)) : []
+  const { live = [], dead = [] } = Object.groupBy(pids, (pid) => (isAlive(Number(pid)) ? 'live' : 'dead'))
+  for (const pid of dead) rmSync(cacheDir(claimsFolder, pid), { force: true })
+  return new Set(live.flatMap((pid) => readFileSync(cacheDir(claimsFolder, pid), { encoding: 'utf8', flag: 'a+' }).split('\n')))
+}
+
 async function buildOnce(parent: string, name: string, build: (dir: string) => Promise<void>, signal?: AbortSignal): Promise<void> {
   const entry = join(parent, name)
-  const aside = `${entry}.building-${process.pid}`
+  const aside = asideOf(entry)
   mkdirSync(parent, { recursive: true })
   await Promise.all(readdirSync(parent).filter((other) => builderOf(other) > 0 && !isBeingBuilt(other)).map((other) => remove(join(parent, other))))
   await remove(aside)
@@ -50,6 +74,7 @@ async function buildOnce(parent: string, name: string, build: (dir: string) => P
 export async function cached(kind: string, key: string, build: (dir: string) => Promise<void>, signal?: AbortSignal): Promise<string> {
   const name = `${layout}-${key}`
   const entry = cacheDir(kind, name)
+  claim(entry)
   if (!existsSync(entry)) {
     if (!building.has(entry)) building.set(entry, buildOnce(cacheDir(kind), name, build, signal).finally(() => building.delete(entry)))
     await building.get(entry)

@@ -1,8 +1,6 @@
-import { mkdirSync } from 'node:fs'
 import { applyEdits, modify } from 'jsonc-parser'
 import { validRange } from 'semver'
 import { UserError } from '../core/errors.ts'
-import { cacheDir } from '../core/home.ts'
 import type { ProjectModel } from '../core/project.ts'
 import { type Change, mergeChanges, readText } from '../core/tree.ts'
 import type { Sandbox } from '../sandbox/types.ts'
@@ -64,7 +62,6 @@ export async function addDependencies(request: { snapshot: Snapshot; project: Pr
   const packages = { ...project, tree: snapshot }
   const installer = await provideInstaller(sandbox, packages, request)
   const manifest = inDir(own.dir, 'package.json')
-  mkdirSync(cacheDir('work'), { recursive: true })
   const add = (dir: string) => withOnlineBox(installer, installInputs(packages, installer), dir, async (box) => {
     for (const [dev, group] of Map.groupBy(wanted, (entry) => Boolean(entry.dev))) {
       const specs = group.map(specOf)
@@ -77,5 +74,5 @@ export async function addDependencies(request: { snapshot: Snapshot; project: Pr
     if (lockfile) changes.push({ path: lockfile, content: (await box.read(lockfile)) ?? null, mode: snapshot.mode(lockfile)! })
     return mergeChanges(snapshot, changes)
   })
-  return withTempDir(add, cacheDir('work'))
+  return withTempDir(add)
 }

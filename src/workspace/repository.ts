@@ -80,6 +80,10 @@ export async function openRepository(dir: string): Promise<Repository> {
     root,
     prefix,
     resolveCommit: (ref) => resolveCommit(place, ref),
+    async resolveBase(ref) {
+      const commit = await resolveCommit(place, ref)
+      return (await gitMaybe(place, ['merge-base', commit, 'HEAD'])) ?? commit
+    },
     currentBranch: async () => (await gitMaybe(place, ['symbolic-ref', '--quiet', 'HEAD']))?.replace('refs/heads/', ''),
     snapshot: (commit) => openSnapshot(place, commit),
     workingChanges: (base) => workingChanges(root, base.commit, base),

@@ -7,10 +7,10 @@ import { readPackages } from './packages.ts'
 
 const guestManager = '/opt/package-manager'
 
-/** A host folder whose `node_modules` holds these packages: for tools that a repository lacks. Installed once for each set. */
+/** A host folder whose `node_modules` holds these packages, without their peers: for tools that a repository lacks. */
 export async function provideTools(sandbox: Sandbox, packages: Record<string, string>, progress: Progress = {}): Promise<string> {
   const dependencies = Object.fromEntries(Object.entries(packages).sort())
-  const tree = withChanges(emptyTree, toChanges({ 'package.json': JSON.stringify({ private: true, dependencies }) }))
+  const tree = withChanges(emptyTree, toChanges({ 'package.json': JSON.stringify({ private: true, dependencies }), '.npmrc': 'legacy-peer-deps=true' }))
   const tools = { tree, ...readPackages(tree, '') }
   const onProgress = () => progress.onProgress?.(`Installing ${Object.keys(packages).join(', ')}`)
   return (await install(tools, await provideInstaller(sandbox, tools, progress), { signal: progress.signal, onProgress })).dir

@@ -15,6 +15,8 @@ export interface Repository {
   /** The folder that was opened, relative to `root`; '' at the top. It tells `detectProject` which app is meant. */
   prefix: string
   resolveCommit(ref: string): Promise<string>
+  /** Where HEAD left `ref`, so that later work on that branch is not taken for part of the change. With no shared history, `ref` itself. */
+  resolveBase(ref: string): Promise<string>
   currentBranch(): Promise<string | undefined>
   snapshot(commit: string): Promise<Snapshot>
   /** How the working tree, with new files that git does not ignore, differs from `base`. */

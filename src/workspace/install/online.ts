@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { cacheDir } from '../../core/home.ts'
 import type { Change } from '../../core/tree.ts'
 import { type Box, guestRoot } from '../../sandbox/types.ts'
+import { claim } from '../cache.ts'
 import { shell, withBox } from '../commands.ts'
 import { createFile } from '../files.ts'
 import { userAccess } from './settings.ts'
@@ -15,6 +16,7 @@ const noScripts = { npm_config_ignore_scripts: 'true', npm_config_script_shell: 
 export function withOnlineBox<T>(installer: Installer, inputs: Change[], dir: string, use: (box: Box) => Promise<T>): Promise<T> {
   for (const { path, content, mode } of inputs) createFile(join(dir, path), content!, mode)
   const downloads = cacheDir('downloads', Object.keys(installer.tool ?? { npm: '' }).join().replace(/\W/g, ''))
+  claim(downloads)
   mkdirSync(downloads, { recursive: true })
   const access = userAccess()
   const opening = installer.sandbox.open({
