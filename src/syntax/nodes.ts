@@ -12,6 +12,8 @@ export interface Range {
 export interface NamedNode extends Range {
   /** Such as `script_setup:save`, `script:useCart.add` or `template:tbody.rows`. */
   name: string
+  /** False for a call, or for a property that holds plain data. */
+  declares?: boolean
 }
 
 export interface NodeIndex {
@@ -27,15 +29,22 @@ export function indexNodes(path: string, text: string): NodeIndex {
   const declarations = parsed?.scripts.flatMap(scriptNodes) ?? []
   const elements = parsed?.template ? templateNodes(parsed.template) : []
 
+  const namesakes = (query: string, block?: string): NamedNode[] =>
+    block === 'template' ? selectElements(elements, query) : selectScriptNodes(declarations, query, block)
+
   function select(name: string): NamedNode[] {
     const [, block, query = '', position] = /^(?:(template|script_setup|script): ?)?(.*?)(?:\[(\d+)\])?$/s.exec(name.trim()) ?? []
-    const found = block === 'template' ? selectElements(elements, query) : selectScriptNodes(declarations, query, block)
-    return position ? found.filter((_, index) => index + 1 === Number(position)) : found
+    const found = namesakes(query, block)
+    if (position) return found.filter((_, index) => index + 1 === Number(position))
+    // `save` means the function, not a call to it.
+    return found.some(({ declares }) => declares) ? found.filter(({ declares }) => declares) : found
   }
 
   function nameOf(node: NamedNode): string {
-    const namesakes = select(node.name)
-    return namesakes.length > 1 ? `${node.name}[${namesakes.indexOf(node) + 1}]` : node.name
+    const [first, second] = select(node.name)
+    if (first === node && !second) return node.name
+    const colon = node.name.indexOf(':')
+    return `${node.name}[${namesakes(node.name.slice(colon + 1), node.name.slice(0, colon)).indexOf(node) + 1}]`
   }
 
   return { all: [...declarations, ...elements], select, nameOf }

@@ -8,7 +8,6 @@ interface ScriptNode {
   block: Script['block']
   /** Its own name, after those of the nodes around it. */
   trail: string[]
-  /** False for a call, or for a property that holds plain data. */
   declares: boolean
 }
 
@@ -92,7 +91,7 @@ function endsWithSteps(trail: string[], steps: string[]): boolean {
 export function selectScriptNodes(nodes: ScriptNode[], query: string, block?: string): ScriptNode[] {
   const steps = query.replace(/\(\)$/, '').replace(/(^|\.)#/g, '$1').split('.')
   const isWhole = (node: ScriptNode) => node.trail.join('.') === query
-  const preferences = [(node: ScriptNode) => node.block === block, isWhole, (node: ScriptNode) => node.declares]
+  const preferences = [(node: ScriptNode) => node.block === block, isWhole]
   return preferences.reduce(
     (found, prefers) => (found.some(prefers) ? found.filter(prefers) : found),
     nodes.filter((node) => isWhole(node) || endsWithSteps(node.trail, steps)),

@@ -9,7 +9,7 @@ import { tokenSlicer } from './design-tokens.ts'
 import type { AttachmentRef } from './draft.ts'
 import { withoutInvisible } from './hidden.ts'
 import { maxAttachmentBytes, maxAttachments } from './limits.ts'
-import { markdownNodes } from './markdown.ts'
+import { parseMarkdown } from './markdown.ts'
 import { openApiSlicer } from './openapi.ts'
 import { type Slicer, slice } from './relevance.ts'
 
@@ -25,8 +25,7 @@ const remote = /^([a-z][a-z\d+.-]+:|\/\/)/i
 const attachmentName = /openapi|swagger|tokens/i
 
 function linksIn(body: string): AttachmentRef[] {
-  if (!/\]\(|\]:/.test(body)) return []
-  const targets = markdownNodes(body).flatMap((node) => (node.type === 'link' || node.type === 'definition' ? unescape(node.url) : []))
+  const targets = parseMarkdown(body).links.map((link) => unescape(link))
   return targets.filter((target) => dataFile.test(target) && !remote.test(target)).map((target) => ({ target, declared: false }))
 }
 

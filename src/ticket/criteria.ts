@@ -1,6 +1,6 @@
 import { criteriaHeading, labelLevel, type Line } from './outline.ts'
 
-const bullet = /^(\s*)(?:(?:[-*+–—]|\(?\d+[.)]|[a-z]\)|AC[- ]?\d+[:.)]?)\s+(\[[ xX]?\](?:\s+|$))?|[•◦▪·]\s*|(\[[ xX]?\]\s+|[☐☑☒✅]\s*)|[-*+]$)/
+const bullet = /^(\s*)(?:(?:[-*+–—]|\(?\d+[.)]|[a-z]\)|AC[- ]?\d+[:.)]?)\s+(\[[ xX]?\](?:\s+|$))?|[•◦▪·]\s*|(\[[ xX]?\]\s+|[☐☑☒✅]\s*)|(?:[-*+]|\d+[.)])$)/
 const step = /^(given|when|then|and|but)\b/i
 const notCriteria = /checklist|validations|out of scope|non-goals|before submitting|code of conduct/
 
@@ -35,13 +35,17 @@ function scenarios(lines: Line[]): { found: string[]; others: Line[] } {
   for (const line of lines.filter(({ text }) => text)) {
     const text = line.text.replace(bullet, '').replaceAll('**', '').replace(/^[\s#>]+/, '').replace(/\s+/g, ' ')
     const keyword = /^scenario\b.{0,12}:/i.test(text) ? 'scenario' : step.exec(text)?.[1]?.toLowerCase()
-    const opens = keyword === 'scenario' || ((keyword === 'given' || keyword === 'when') && (!run || run.concluded))
-    if (opens) runs.push((run = { steps: [], lines: [], concluded: false }))
+    // A whole scenario on one line is one list item: it neither joins a run nor takes in the next item.
+    const isWhole = /^(given|when)\b.*\bthen\b/i.test(text)
+    const startsAnew = keyword === 'given' && !run?.steps.at(-1)?.match(/^(scenario|given|and)\b/i)
+    const opens = keyword === 'scenario' || startsAnew || ((keyword === 'given' || keyword === 'when') && (!run || run.concluded))
+    if (isWhole && bullet.test(line.text)) run = undefined
+    else if (opens) runs.push((run = { steps: [], lines: [], concluded: false }))
     else if (!keyword && !/^\s{2}|^\||^Examples:/.test(bullet.test(line.text) ? '' : line.text)) run = undefined
     if (!run) continue
     run.steps.push(keyword === 'scenario' ? `${text}:` : text)
     run.lines.push(line)
-    run.concluded ||= keyword === 'then' || /^given\b.*\bthen\b/i.test(text)
+    run.concluded ||= keyword === 'then' || (isWhole && keyword === 'given')
   }
   const complete = runs.filter(({ concluded }) => concluded)
   const used = new Set(complete.flatMap((each) => each.lines))
@@ -82,5 +86,5 @@ export function findCriteria(lines: Line[]): string[] {
   const listed = listedCriteria(sections(lines, criteriaHeading).inside)
   if (listed.length > 0) return listed
   const { found, others } = scenarios(sections(lines, notCriteria).outside)
-  return [...listItems(others).filter(({ checkbox }) => checkbox).map(({ text }) => text), ...found]
+  return [...listItems(others).filter(({ text, checkbox }) => checkbox || /^given\b.*\bthen\b/i.test(text)).map(({ text }) => text), ...found]
 }

@@ -2,6 +2,7 @@ import { unescape } from 'node:querystring'
 import { type ParseError, parse as parseJsonc, printParseErrorCode } from 'jsonc-parser'
 import { locator } from '../syntax/lines.ts'
 import { parseYaml } from '../syntax/yaml.ts'
+import { maxDepth } from './limits.ts'
 
 export type Data = Record<string, unknown>
 
@@ -23,16 +24,20 @@ function parse(text: string, format: 'json' | 'yaml'): Parsed {
   const [error] = documents.flatMap(({ errors }) => errors)
   if (error) return at(error.pos[0], `${error.code.toLowerCase().replaceAll('_', ' ')}; a value with ": " in it needs quotes`)
   const values = documents.map((document): unknown => document.toJS()).filter((value) => value !== null)
-  // An alias inside its own anchor makes a cycle, and this throws on one.
-  JSON.stringify(values)
   return { value: values.length > 1 ? values : values[0] }
 }
 
+/** An alias inside its own anchor makes a cycle, which is too deep as well. */
+const isTooDeep = (value: unknown, depth = 0): boolean =>
+  depth > maxDepth || (typeof value === 'object' && value !== null && Object.values(value).some((part) => isTooDeep(part, depth + 1)))
+
 export function parseData(text: string, format: 'json' | 'yaml'): Parsed {
+  const tooDeep = { fault: `is nested more than ${maxDepth} deep, or has YAML aliases that cannot be resolved` }
   try {
-    return parse(text, format)
+    const parsed = parse(text, format)
+    return isTooDeep(parsed.value) ? tooDeep : parsed
   } catch {
-    return { fault: 'is nested too deeply, or has YAML aliases that cannot be resolved' }
+    return tooDeep
   }
 }
 

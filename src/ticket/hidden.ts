@@ -1,5 +1,4 @@
-import type { Nodes } from 'mdast'
-import { markdownNodes, mask, replaceSpans, type Span, spanOf } from './markdown.ts'
+import { encodeLink, mask, parseMarkdown, replaceSpans, type Span, spansOf } from './markdown.ts'
 
 const invisible = /[\p{Default_Ignorable_Code_Point}\p{Cc}\uFFF9-\uFFFB]/u
 /** Emoji and some scripts are spelled with joiners and selectors. One at a time, in its place, hides nothing. */
@@ -47,20 +46,26 @@ function hiddenElements(text: string): Span[] {
   return [...spans, ...unclosed.map(({ start }): Span => [start, text.length])]
 }
 
-/** `[//]: # (text)` is Markdown's own comment: a link definition that nothing uses. */
-function unusedDefinitions(nodes: Nodes[]): Span[] {
-  const used = new Set(nodes.flatMap((node) => (node.type === 'linkReference' || node.type === 'imageReference' ? node.identifier : [])))
-  return nodes.filter((node) => node.type === 'definition' && !used.has(node.identifier) && !node.identifier.startsWith('^')).map(spanOf)
+/** The code spans in a paragraph. An escape, tag or comment that starts earlier takes its backticks with it. */
+function codeSpans(text: string, [start, end]: Span): Span[] {
+  const inline = new RegExp(`(?<ticks>\`+)(?!\`)(?<code>[^]*?[^\`]\\k<ticks>(?!\`))?|\\\\.|<!--[^]*?(?:-->|$)|<\\?[^]*?(?:\\?>|$)|${tag.source}`, 'gi')
+  return [...text.slice(start, end).matchAll(inline)].flatMap(({ 0: whole, index, groups }): Span[] =>
+    groups?.code ? [[start + index, start + index + whole.length]] : [],
+  )
 }
 
 function withoutHiddenMarkup(text: string): string {
   if (!/<|\]:/.test(text)) return text
-  const nodes = markdownNodes(text)
-  const prose = mask(text, nodes.filter(({ type }) => type === 'code' || type === 'inlineCode'))
-  const html = nodes.filter(({ type }) => type === 'html').map(spanOf)
+  const markdown = parseMarkdown(text)
+  const prose = mask(text, [...spansOf(markdown, 'fence', 'code_block'), ...spansOf(markdown, 'inline').flatMap((span) => codeSpans(text, span))])
+  const html = spansOf(markdown, 'html_block')
   const commented = comments(prose, (offset) => html.some(([start, end]) => start <= offset && offset < end))
-  const elements = hiddenElements(replaceSpans(prose, commented, (part) => ' '.repeat(part.length)))
-  return replaceSpans(text, [...commented, ...elements, ...unusedDefinitions(nodes)], () => '')
+
+  // `[//]: # (text)` is Markdown's own comment. A definition stays only if a link uses its address.
+  const links = new Set(markdown.links)
+  const addressAt = (span: Span) => encodeLink(/\]:\s*<?([^\s>]*)/.exec(text.slice(...span))?.[1] ?? '')
+  const definitions = spansOf(markdown, 'reference_definition').filter((span) => !links.has(addressAt(span)))
+  return replaceSpans(text, [...commented, ...hiddenElements(mask(prose, commented)), ...definitions], () => '')
 }
 
 export const withoutInvisible = (text: string): string => text.replace(character, '$1')

@@ -7,3 +7,5 @@ export const maxAttachments = 8
 export const maxAttachmentBytes = 10_000_000
 /** Characters of one attachment that may go into a prompt. */
 export const maxSliceLength = 16_000
+/** Levels of nesting in JSON or YAML. */
+export const maxDepth = 100

@@ -1,20 +1,30 @@
-import type { Nodes } from 'mdast'
-import { fromMarkdown } from 'mdast-util-from-markdown'
+import MarkdownIt from 'markdown-it'
 
 export type Span = [start: number, end: number]
 
-/** Every node of a Markdown text, outermost first. */
-export function markdownNodes(text: string): Nodes[] {
-  const nodes: Nodes[] = []
-  const pending: Nodes[] = [fromMarkdown(text)]
-  for (let node = pending.pop(); node; node = pending.pop()) {
-    nodes.push(node)
-    if ('children' in node) pending.push(...node.children.toReversed())
-  }
-  return nodes
+interface Markdown {
+  /** `type` is markdown-it's: `fence`, `code_block`, `html_block`, `inline`, `reference_definition` and so on. */
+  blocks: { type: string; span: Span }[]
+  /** Where links and images point. */
+  links: string[]
 }
 
-export const spanOf = ({ position }: Nodes): Span => [position?.start.offset ?? 0, position?.end.offset ?? 0]
+const parser = new MarkdownIt('commonmark').disable('strip_references')
+
+/** An address as `links` spells it. */
+export const encodeLink = (address: string): string => parser.normalizeLink(address)
+
+/** `text` has `\n` line ends. */
+export function parseMarkdown(text: string): Markdown {
+  const starts = [0, ...[...text.matchAll(/\n/g)].map(({ index }) => index + 1)]
+  const tokens = parser.parse(text, {})
+  return {
+    blocks: tokens.flatMap(({ type, map }) => (map ? { type, span: [starts[map[0]]!, starts[map[1]] ?? text.length] } : [])),
+    links: tokens.flatMap(({ children }) => children ?? []).flatMap((token) => token.attrGet('href') ?? token.attrGet('src') ?? []).map(String),
+  }
+}
+
+export const spansOf = ({ blocks }: Markdown, ...types: string[]): Span[] => blocks.filter(({ type }) => types.includes(type)).map(({ span }) => span)
 
 /** Spans may overlap. */
 export function replaceSpans(text: string, spans: Span[], replace: (part: string) => string): string {
@@ -28,5 +38,5 @@ export function replaceSpans(text: string, spans: Span[], replace: (part: string
   return result + text.slice(at)
 }
 
-/** Blanks out `nodes`, keeping every offset and line. */
-export const mask = (text: string, nodes: Nodes[]): string => replaceSpans(text, nodes.map(spanOf), (part) => part.replace(/[^\n]/g, ' '))
+/** Blanks out `spans`, keeping every offset and line. */
+export const mask = (text: string, spans: Span[]): string => replaceSpans(text, spans, (part) => part.replace(/[^\n]/g, ' '))

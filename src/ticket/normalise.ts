@@ -38,7 +38,7 @@ export function normalise(draft: TicketDraft): Omit<Ticket, 'attachments'> {
     throw new UserError('too-large', `The ticket has ${length} characters, and the limit is ${maxTextLength}. Shorten its logs, or split it.`)
   }
   const text = visibleText(draft.body)
-  const given = oneLine(visibleText(draft.title ?? ''))
+  const given = oneLine(visibleText(draft.title?.trim() ?? ''))
   const listed = draft.criteria.flatMap((criterion) => {
     const lines = outline(visibleText(criterion))
     return listedCriteria(lines.length === 1 ? [{ text: lines[0]!.text }] : lines)

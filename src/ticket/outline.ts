@@ -1,4 +1,4 @@
-import { markdownNodes, mask } from './markdown.ts'
+import { mask, parseMarkdown, spansOf } from './markdown.ts'
 
 export interface Line {
   text: string
@@ -28,9 +28,8 @@ function headingOf(text: string, next = ''): Line['heading'] {
 
 /** A text's lines, with fenced code other than Gherkin blanked out. Plain text and Jira's markup have headings too. */
 export function outline(text: string): Line[] {
-  const nodes = /```|~~~/.test(text) ? markdownNodes(text) : []
-  const isFenced = (offset = 0) => /[`~]/.test(text.charAt(offset))
-  const code = nodes.filter((node) => node.type === 'code' && isFenced(node.position?.start.offset) && !/^\s*(Given|Scenario)\b/m.test(node.value))
+  const fences = /```|~~~/.test(text) ? spansOf(parseMarkdown(text), 'fence') : []
+  const code = fences.filter((span) => !/^[ \t]*(Given|Scenario)\b/m.test(text.slice(...span)))
   const lines = mask(text, code).split('\n')
   return lines.map((line, index) => ({ text: /^\s*(```|~~~|[-=*_]{3,}$)/.test(line) ? '' : line.trimEnd(), heading: headingOf(line, lines[index + 1]) }))
 }

@@ -11,6 +11,7 @@ export const useCart = defineStore('cart', () => {
   return { items, add }
 })
 class Order { #id = 1; total() {} }
+parse('')
 class Quote { total() {} }
 interface Row { cell: string }
 const User = z.object({})
