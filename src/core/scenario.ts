@@ -48,6 +48,24 @@ export const scenarioSchema = z.strictObject({
 })
 
 export type Scenario = z.infer<typeof scenarioSchema>
+export type Step = z.infer<typeof stepSchema>
+export type ElementQuery = z.infer<typeof element>
+
+const isAny = (step: Step, ...kinds: string[]) => kinds.some((kind) => kind in step)
+
+/** Why a scenario can prove nothing, whatever the app does. */
+export function flawOf({ steps }: Scenario, users: readonly string[]): string | undefined {
+  let onPage = false
+  for (const [index, step] of steps.entries()) {
+    if ('loginAs' in step && step.loginAs !== null && !users.includes(step.loginAs)) {
+      return `Step ${index + 1}: there is no user "${step.loginAs}". mergeproof.yaml has ${users.join(', ') || 'no users'}.`
+    }
+    if (isAny(step, 'visit', 'loginAs')) onPage = 'visit' in step
+    else if (!onPage && !isAny(step, 'request', 'intercept')) return `Step ${index + 1} needs an open page: put a visit before it, after any loginAs.`
+  }
+  const asserts = steps.some((step) => isAny(step, 'request', 'expect', 'expectUrl', 'expectTitle'))
+  return asserts ? undefined : 'No step asserts anything: add a request, expect, expectUrl or expectTitle.'
+}
 
 export interface ScenarioResult {
   criterion: string

@@ -86,7 +86,7 @@ export async function doctor(options: Options): Promise<Checkup> {
   const machine = await checkMachine()
   const found = await checkRepository(options).catch((error: unknown): Omit<Checkup, 'ok' | 'machine'> => {
     if (!(error instanceof UserError)) throw error
-    const status = error.code === 'no-repository' ? 'warning' : 'problem'
+    const status = error.code === 'not-a-repository' ? 'warning' : 'problem'
     return { repository: [{ name: 'project', status, detail: redact(error.message) }], gates: [] }
   })
   options.signal?.throwIfAborted()

@@ -1,0 +1,81 @@
+import { type ChildProcess, spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { readFileSync, writeFileSync } from 'node:fs'
+import { type AddressInfo, connect, createServer } from 'node:net'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { finding, lastWords } from './findings.ts'
+import { framesOf } from './frames.ts'
+import { maxOutputChars, pollMs, seedTimeoutMs, startTimeoutMs } from './limits.ts'
+import { scriptPath, serverLogFile, upstreamsFile } from './places.ts'
+import type { ServerEvent } from './preload.ts'
+import type { BuiltApp, Finding, Upstream } from './types.ts'
+
+export interface AppServer {
+  origin: string
+  /** What the server has logged since the last call. */
+  takeEvents(): ServerEvent[]
+  /** Why the server is gone, if it is. */
+  crash(): Finding | undefined
+  stop(): Promise<void>
+}
+
+/** The app's output comes to us through pipes of its own, so it never mixes with the driver's replies. */
+function launch(argv: string[], env: NodeJS.ProcessEnv, timeout?: number) {
+  const child = spawn(argv[0]!, argv.slice(1), { env, timeout, killSignal: 'SIGKILL', detached: true, stdio: ['ignore', 'pipe', 'pipe'] })
+  let output = ''
+  for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => (output = `${output}${chunk}`.slice(-20 * maxOutputChars)))
+  return { child, exited: once(child, 'exit'), output: () => output }
+}
+
+const isRunning = (child: ChildProcess) => child.exitCode === null && child.signalCode === null
+
+async function freePort(): Promise<number> {
+  const server = createServer().listen(0, '127.0.0.1')
+  await once(server, 'listening')
+  const { port } = server.address() as AddressInfo
+  await once(server.close(), 'close')
+  return port
+}
+
+function isListening(port: number): Promise<boolean> {
+  const socket = connect(port, '127.0.0.1')
+  return once(socket, 'connect').then(() => true, () => false).finally(() => socket.destroy())
+}
+
+/** Runs the seed commands and starts the built app, or says which of them failed. */
+export async function startServer(app: BuiltApp, options: { seed: string[]; env: NodeJS.ProcessEnv; upstreams: Upstream[] }): Promise<AppServer | Finding> {
+  for (const command of options.seed) {
+    const { exited, output } = launch(['sh', '-c', command], options.env, seedTimeoutMs)
+    const [code] = await exited
+    if (code !== 0) return finding('seed', `The seed command \`${command}\` fails: ${lastWords(output())}`, framesOf(output(), app))
+  }
+  writeFileSync(upstreamsFile, JSON.stringify(options.upstreams))
+  writeFileSync(serverLogFile, '')
+  const port = await freePort()
+  const address = { PORT: String(port), NITRO_PORT: String(port), HOST: '127.0.0.1', NITRO_HOST: '127.0.0.1' }
+  const preload = app.hasBackend ? ['--import', scriptPath('browser/preload')] : []
+  const { child, exited, output } = launch([process.execPath, ...preload, ...app.server], { NODE_ENV: 'production', ...options.env, ...address })
+  const failure = (what: string) => finding('server-error', `The server ${what}: ${lastWords(output())}`, framesOf(output(), app))
+  async function stop() {
+    if (isRunning(child)) process.kill(-child.pid!, 'SIGKILL')
+    await exited
+  }
+
+  for (const deadline = Date.now() + startTimeoutMs; !(await isListening(port)); await sleep(pollMs)) {
+    if (isRunning(child) && Date.now() < deadline) continue
+    await stop()
+    return failure('does not start')
+  }
+  let taken = 0
+  return {
+    // Browsers send secure cookies to this name, even without TLS.
+    origin: `http://localhost:${port}`,
+    takeEvents() {
+      const lines = readFileSync(serverLogFile, 'utf8').split('\n').slice(taken, -1)
+      taken += lines.length
+      return lines.map((line) => JSON.parse(line) as ServerEvent)
+    },
+    crash: () => (isRunning(child) ? undefined : failure('exited')),
+    stop,
+  }
+}

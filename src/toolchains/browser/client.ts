@@ -1,0 +1,43 @@
+import { randomUUID } from 'node:crypto'
+import { createInterface } from 'node:readline'
+import type { ProjectModel } from '../../core/project.ts'
+import type { Box } from '../../sandbox/types.ts'
+import { finding, lastWords } from './findings.ts'
+import { buildTimeoutMs, callTimeoutMs } from './limits.ts'
+import { buildResultFile, scriptPath } from './places.ts'
+import type { BuildRequest, BuildResult, Driver } from './types.ts'
+
+/** Builds the app in the box. A build that the app's code fails is a result; one that a cap ends is an error. */
+export async function buildApp(box: Box, { toolchain, root }: ProjectModel, request: BuildRequest): Promise<BuildResult> {
+  const script = box.guestPath(scriptPath(`${toolchain}/serve`))
+  const options = { cwd: root, env: { NODE_ENV: 'production' }, input: JSON.stringify(request), timeoutMs: buildTimeoutMs }
+  const { code, cap, stdout, stderr } = await box.exec(['node', script], options)
+  const said = lastWords(stderr || stdout)
+  if (code === null) throw new Error(`The build was ended${cap ? ` at the ${cap} cap` : ''}. ${said}`)
+  const result = code === 0 ? await box.read(buildResultFile) : undefined
+  return result ? (JSON.parse(result.toString()) as BuildResult) : { failure: finding('build', `The build fails: ${said}`) }
+}
+
+/** Starts the driver in the box. Calls go one at a time, and a reply counts only if it starts with its call's random id. */
+export function connectDriver(box: Box, { root }: ProjectModel, chromium: string): Driver {
+  const child = box.spawn(['node', box.guestPath(scriptPath('browser/driver')), chromium], { cwd: root })
+  const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]()
+  let stderr = ''
+  child.stderr.on('data', (chunk) => (stderr = lastWords(stderr + chunk)))
+  child.stdin.on('error', () => {})
+
+  const call = <Method extends keyof Driver>(method: Method) =>
+    (async (argument: unknown) => {
+      const id = randomUUID()
+      const timer = setTimeout(() => child.kill(), callTimeoutMs)
+      child.stdin.write(`${JSON.stringify({ id, method, argument })}\n`)
+      let line = await lines.next()
+      while (!line.done && !line.value.startsWith(id)) line = await lines.next()
+      clearTimeout(timer)
+      if (line.done) throw new Error(`The browser's driver ended during ${method} (${(await child.exited).cap ?? 'no'} cap reached). ${stderr}`)
+      const { result, error } = JSON.parse(line.value.slice(id.length)) as { result?: unknown; error?: string }
+      if (error !== undefined) throw new Error(lastWords(error))
+      return result
+    }) as Driver[Method]
+  return { open: call('open'), start: call('start'), logIn: call('logIn'), visit: call('visit'), probe: call('probe'), scanBundle: call('scanBundle'), play: call('play') }
+}

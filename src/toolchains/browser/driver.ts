@@ -1,0 +1,87 @@
+/** Runs in the box: starts the built app, drives Chromium against it, and answers client.ts's calls, one JSON line each. */
+import { homedir, tmpdir } from 'node:os'
+import { createInterface } from 'node:readline'
+import { type Browser, type BrowserContext, chromium } from 'playwright-core'
+import { messageOf } from '../../core/errors.ts'
+import { guestRoot } from '../../sandbox/types.ts'
+import { startServer } from './app-server.ts'
+import { canariesIn } from './canaries.ts'
+import { scanBundle } from './leaks.ts'
+import { workDir } from './places.ts'
+import { play } from './play.ts'
+import { saveFiles } from './saved-files.ts'
+import { logIn, openContext, type Site } from './site.ts'
+import { openTab } from './tab.ts'
+import type { Driver, Finding, Upstream } from './types.ts'
+import { probe, visit } from './visit.ts'
+
+const appEnv = { ...process.env }
+const dataRoots = [...new Set([guestRoot, '/tmp', tmpdir(), homedir()])]
+// The browser's files must survive when the app's are put back.
+Object.assign(process.env, { TMPDIR: workDir, HOME: workDir })
+
+let setting: Omit<Site, 'server' | 'browser'>
+let browser: Promise<Browser>
+let restoreFiles: () => void
+let site: Site | undefined
+const contexts = new Map<string | null, BrowserContext>()
+
+async function start(env: Record<string, string> = {}, stubs: Upstream[] = setting.upstreams): Promise<Site | Finding> {
+  await Promise.all([site?.server.stop(), ...[...contexts.values()].map((context) => context.close())])
+  contexts.clear()
+  site = undefined
+  restoreFiles()
+  const server = await startServer(setting.app, { seed: setting.config.seed, env: { ...appEnv, ...env }, upstreams: stubs })
+  return 'origin' in server ? (site = { ...setting, upstreams: stubs, server, browser: await browser }) : server
+}
+
+/** The running app, started again if the last page brought it down, and this user's session in it. */
+async function enter(user: string | null): Promise<{ site: Site; context: BrowserContext; refusal?: Finding }> {
+  const running = site && !site.server.crash() ? site : await start()
+  if (!('server' in running)) throw new Error(running.message)
+  const known = contexts.get(user)
+  if (known) return { site: running, context: known }
+  const context = await openContext(running)
+  contexts.set(user, context)
+  return { site: running, context, refusal: user === null ? undefined : await logIn(running, context, user) }
+}
+
+const driver: Driver = {
+  async open({ app, config, upstreams }) {
+    setting = { app: { ...app, canaries: { ...app.canaries, ...canariesIn(config.env) } }, config, upstreams, router: { hash: false } }
+    restoreFiles = saveFiles(dataRoots)
+    // Chromium's own sandbox needs user namespaces, which the box forbids.
+    browser = chromium.launch({ executablePath: process.argv[2], chromiumSandbox: false, args: ['--disable-gpu', '--no-zygote'] })
+    await browser
+  },
+  async start() {
+    const started = await start()
+    return 'server' in started ? undefined : started
+  },
+  logIn: async (user) => (await enter(user)).refusal,
+  async visit({ url, user, screenshot }) {
+    const { site, context } = await enter(user)
+    const cookies = await context.cookies()
+    const tab = await openTab(site, context)
+    const seen = await visit(site, tab, url, user)
+    const image = screenshot ? await tab.page.screenshot({ animations: 'disabled' }).catch(() => undefined) : undefined
+    await tab.page.close()
+    // A page such as /logout must not end the session for the pages after it.
+    await context.clearCookies()
+    await context.addCookies(cookies)
+    return { ...seen, screenshot: image?.toString('base64') }
+  },
+  async probe({ url, user }) {
+    const { site, context } = await enter(user)
+    const cookies = await context.cookies()
+    return probe(site, context, url, user).finally(() => context.addCookies(cookies))
+  },
+  scanBundle: async (level) => scanBundle(setting.app, level),
+  play: (scenario) => play(scenario, setting.config, () => start(scenario.env, [...scenario.upstreams, ...setting.config.upstreams])),
+}
+
+for await (const line of createInterface({ input: process.stdin })) {
+  const { id, method, argument } = JSON.parse(line) as { id: string; method: keyof Driver; argument: never }
+  const reply = await driver[method](argument).then((result) => ({ result }), (error: unknown) => ({ error: messageOf(error) }))
+  process.stdout.write(`\n${id}${JSON.stringify(reply)}\n`)
+}

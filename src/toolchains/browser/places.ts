@@ -1,0 +1,17 @@
+import { extname, join, relative } from 'node:path'
+import { guestRoot } from '../../sandbox/types.ts'
+
+/** Our own folder in the box. */
+export const workDir = '/tmp/mergeproof-render'
+export const buildResultFile = join(workDir, 'build.json')
+export const serverLogFile = join(workDir, 'server.jsonl')
+export const upstreamsFile = join(workDir, 'upstreams.json')
+
+/** One of our scripts, by its name under toolchains/, with whichever extension this copy of Mergeproof has. */
+export const scriptPath = (name: string): string => join(import.meta.dirname, '..', name + extname(import.meta.filename))
+
+/** The repository's path for a file in the box, unless the file is installed or generated. */
+export function sourcePath(file: string): string | undefined {
+  const path = relative(guestRoot, file)
+  return file.startsWith(`${guestRoot}/`) && !/(^|\/)(node_modules|\.nuxt|\.output)\/|virtual:|\0/.test(path) ? path : undefined
+}

@@ -1,0 +1,33 @@
+import { lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { workDir } from './places.ts'
+
+/** Installed packages and builds, which an app does not keep its data in. */
+const skipped = new Set(['node_modules', '.nuxt', '.output', '.git'])
+
+function* walk(dir: string): Generator<{ path: string; isFile: boolean }> {
+  for (const entry of readdirSync(dir, { withFileTypes: true })) {
+    const path = join(dir, entry.name)
+    if (skipped.has(entry.name) || path === workDir) continue
+    if (entry.isDirectory()) yield* walk(path)
+    yield { path, isFile: entry.isFile() }
+  }
+}
+
+const changedAt = (path: string) => lstatSync(path, { bigint: true, throwIfNoEntry: false })?.ctimeNs
+
+/** Remembers these folders, and returns a function that puts them back. That makes a database fresh wherever the app keeps it. */
+export function saveFiles(roots: string[]): () => void {
+  const list = () => roots.flatMap((root) => [...walk(root)])
+  const entries = list()
+  const known = new Set(entries.map(({ path }) => path))
+  const files = entries.flatMap(({ path, isFile }) => (isFile ? { path, content: readFileSync(path), changed: changedAt(path) } : []))
+  return () => {
+    for (const { path } of list()) if (!known.has(path)) rmSync(path, { recursive: true, force: true })
+    for (const file of files.filter(({ path, changed }) => changedAt(path) !== changed)) {
+      mkdirSync(dirname(file.path), { recursive: true })
+      writeFileSync(file.path, file.content)
+      file.changed = changedAt(file.path)
+    }
+  }
+}
