@@ -4,7 +4,7 @@ import { Crash } from '../toolchains/workbench.ts'
 import { type Comparison, compareFindings } from './baseline.ts'
 import type { GateInput, GateOutcome } from './gate.ts'
 
-export const claim = (gate: GateName, findings: Finding[]): Diagnostic[] => findings.map(({ tolerated: _, ...finding }) => ({ gate, ...finding }))
+export const claim = (gate: GateName, findings: Finding[]): Diagnostic[] => findings.map(({ tolerated: _tolerated, ...finding }) => ({ gate, ...finding }))
 
 export const mustFixPaths = ({ request }: GateInput, gate: GateName): string[] => request.mustFix?.filter((fix) => fix.gate === gate).map(({ path }) => path) ?? []
 

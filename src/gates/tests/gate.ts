@@ -11,7 +11,7 @@ import { judgeFailures } from './failures.ts'
 import { nameOf, runBaseTests, runTests, type Scope } from './run.ts'
 import { appSuiteOf } from './setup.ts'
 
-export const toResults = ({ tests }: SuiteRun): TestResult[] => tests.map(({ frames: _, ...test }) => test)
+export const toResults = ({ tests }: SuiteRun): TestResult[] => tests.map(({ frames: _frames, ...test }) => test)
 
 const percent = ({ covered, total }: NonNullable<SuiteRun['lines']>) => Math.round((covered / total) * 10_000) / 100
 

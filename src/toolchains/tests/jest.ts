@@ -23,7 +23,7 @@ const reportSchema = z.object({
 function toError(printed: string): RawError {
   const stack = stripVTControlCharacters(printed)
   const [, name, message = stack] = /^(\w*Error): ([^]*)/.exec(stack) ?? []
-  return { name: /^expect\(/.test(message) ? 'AssertionError' : name, message, stack }
+  return { name: message.startsWith('expect(') ? 'AssertionError' : name, message, stack }
 }
 
 async function readReport({ box }: Workbench, file: string): Promise<RawRun | undefined> {
