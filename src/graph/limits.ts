@@ -6,3 +6,6 @@ export const cachedVersions = 4
 
 /** Paths whose parses are kept, across every repository that the process reads. */
 export const cachedPaths = 50_000
+
+export const definitionsPerDiagnostic = 4
+export const definitionLines = 30
