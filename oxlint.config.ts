@@ -2,7 +2,8 @@ import { defineConfig } from 'oxlint'
 
 /** Rooms, top floor first. A room imports only from the floors below its own. */
 const floors = [
-  ['cli', 'server', 'mcp'],
+  ['cli'],
+  ['server', 'mcp'],
   ['service'],
   ['pipeline'],
   ['agents', 'deliver'],

@@ -54,7 +54,7 @@ export function openSqliteStore<Summary extends Listed>(file: string): Store<Sum
         )
       })
     },
-    links: async (runId) => all<Link>('SELECT seq, body, hash FROM journal WHERE run = ? ORDER BY seq', runId),
+    links: async (runId, after = 0) => all<Link>('SELECT seq, body, hash FROM journal WHERE run = ? AND seq > ? ORDER BY seq', runId, after),
     artifact: async (hash) => all<{ body: string }>('SELECT body FROM artifacts WHERE hash = ?', hash)[0]?.body,
     async runs({ repo, idPrefix = '', limit = -1 } = {}) {
       const sql = 'SELECT summary FROM runs WHERE instr(id, ?) = 1 AND repo = coalesce(?, repo) ORDER BY created_at DESC LIMIT ?'

@@ -24,7 +24,8 @@ export interface Store<Summary extends Listed> {
    * Throws `JournalConflict` if the run already has a link with this number, which fences off a former owner.
    */
   append(link: Link, summary: Summary, artifacts: ReadonlyMap<string, string>): Promise<void>
-  links(runId: string): Promise<Link[]>
+  /** In order, from the link that follows number `after`. */
+  links(runId: string, after?: number): Promise<Link[]>
   artifact(hash: string): Promise<string | undefined>
   /** Newest first. */
   runs(filter?: { repo?: string; idPrefix?: string; limit?: number }): Promise<Summary[]>

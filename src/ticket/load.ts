@@ -25,3 +25,8 @@ export async function loadTicket(source: string): Promise<Ticket> {
   const ticket = normalise(draft)
   return { ...ticket, attachments: await readAttachments(ticket, draft.attachments, isInput ? dirname(source) : '.') }
 }
+
+/** A ticket from someone who may not name this machine's files. */
+export async function ticketFromWords(words: string): Promise<Ticket> {
+  return { ...normalise(readTicket(words, 'The ticket')), attachments: [] }
+}
