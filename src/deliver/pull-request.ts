@@ -6,7 +6,7 @@ import type { Ticket } from '../core/ticket.ts'
 import type { Verdict } from '../core/verdict.ts'
 import { costTable } from './cost.ts'
 import { document, fenced, folded, inert, list, table } from './markdown.ts'
-import type { CriterionProof, Evidence, Proof, RunFacts } from './types.ts'
+import type { CriterionProof, Evidence, Mutation, Proof, RunFacts } from './types.ts'
 
 export interface Shipment {
   run: RunFacts
@@ -16,6 +16,7 @@ export interface Shipment {
 }
 
 const findingsListed = 20
+const codeShown = 80
 const onBase: Record<Proof['onBase'], string> = { failed: 'fails on the base', passed: 'passes on the base', invalid: 'could not run on the base' }
 
 function describeProof({ kind, title, path, onBase: before, onChange }: Proof): string {
@@ -34,8 +35,19 @@ function describeCoverage({ coverage }: Verdict): string {
   return `Line coverage: ${coverage.base.toFixed(1)}% → ${coverage.change.toFixed(1)}% (${change < 0 ? '' : '+'}${change.toFixed(1)} points).`
 }
 
+function describeMutation({ killed, missed, untried }: Mutation): string {
+  const tried = killed + missed.length
+  const oneLine = (code: string) => code.replaceAll(/\s+/g, ' ').slice(0, codeShown)
+  const lines = missed.slice(0, findingsListed).map(({ path, line, original, replacement }) => `${path}:${line}: ${oneLine(original)} → ${oneLine(replacement)}`)
+  return document(
+    tried > 0 && `The blind tests caught ${killed} of ${plural(tried, 'fault')} planted in the changed lines.`,
+    untried > 0 && `Not tried, for lack of time or of a unit test that reaches them: ${plural(untried, 'planted fault')}.`,
+    missed.length > 0 && folded('The faults that they missed', list(lines)),
+  ).trim()
+}
+
 export function pullRequestBody({ run, ticket, plan, evidence }: Shipment): string {
-  const { verdict, criteria, scenarios, hooks } = evidence
+  const { verdict, criteria, scenarios, hooks, mutation } = evidence
   const { draft = [] } = run
   const { reported } = verdict
   return document(
@@ -47,6 +59,7 @@ export function pullRequestBody({ run, ticket, plan, evidence }: Shipment): stri
     '## Gates',
     table(['Gate', 'Result', 'Time', 'What was checked'], verdict.gates.map(({ name, status, ms, summary }) => [name, status, formatDuration(ms), inert(summary)])),
     describeCoverage(verdict),
+    mutation && describeMutation(mutation),
     verdict.waivers.length > 0 && `Waived: ${inert(verdict.waivers.join(', '))}.`,
     hooks.length > 0 && `Commit hooks, run in the sandbox: ${inert(hooks.join('; '))}`,
     reported.length > 0 && folded(`${plural(reported.length, 'finding')} not held against this change`, list(reported.slice(0, findingsListed).map(formatDiagnostic))),

@@ -23,6 +23,14 @@ export interface CriterionProof {
   weak: boolean
 }
 
+/** How the blind tests fared against faults planted in the changed lines. */
+export interface Mutation {
+  killed: number
+  missed: { path: string; line: number; original: string; replacement: string }[]
+  /** Beyond the time budget, or in files that no blind test imports. */
+  untried: number
+}
+
 export interface Evidence {
   verdict: Verdict
   criteria: CriterionProof[]
@@ -31,6 +39,7 @@ export interface Evidence {
   amendedTests: string[]
   /** What became of the repository's commit hooks. */
   hooks: string[]
+  mutation?: Mutation
 }
 
 /** A version of the change that was turned down. */

@@ -8,6 +8,7 @@ import { selectSandbox } from '../sandbox/select.ts'
 import { openBase } from './base.ts'
 import { journalVersion, type RunSettings } from './entries.ts'
 import { Journal, type RunStore } from './journal.ts'
+import { checkWaivers } from './judge.ts'
 import { withLeases } from './lease.ts'
 import { type Watcher, workOn } from './session.ts'
 import type { RunSummary } from './summary.ts'
@@ -33,6 +34,7 @@ function branchFor({ id, title }: Ticket, runId: string): string {
 async function prepare(repo: string, ref: string | undefined, settings: RunRequest['settings']) {
   await createModels({ settings: settings.models, ledger: { charges: () => [], record: async () => {} } })
   const [base, sandbox] = await Promise.all([openBase(repo, ref), selectSandbox(settings.sandbox)])
+  checkWaivers(base.project, settings.waive)
   return { base, sandbox }
 }
 

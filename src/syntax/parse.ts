@@ -7,6 +7,8 @@ export interface Script {
   /** Add this to a node's `start` or `end` to get its offset in the file. */
   offset: number
   text: string
+  /** Where the file's name does not settle it. */
+  lang?: ParserOptions['lang']
   /** `program` is built on first use; `module` (imports and exports) is much cheaper. */
   result: ParseResult
 }
@@ -21,7 +23,7 @@ export interface ParsedFile {
 export const isParseable = (path: string): boolean => /\.(vue|[cm]?[jt]sx?)$/.test(path)
 
 function parseScript(path: string, script: Omit<Script, 'result'>, lang?: ParserOptions['lang']): Script {
-  return { ...script, result: parseSync(path, script.text, { preserveParens: false, ...(lang && { lang }) }) }
+  return { ...script, lang, result: parseSync(path, script.text, { preserveParens: false, ...(lang && { lang }) }) }
 }
 
 function errorsOf({ result, offset }: Script): ParsedFile['errors'] {

@@ -10,6 +10,7 @@ import { judge } from '../judge.ts'
 import { assemble } from '../proof/assemble.ts'
 import { blame } from '../proof/blame.ts'
 import { criteriaDiagnostics, proveCriteria } from '../proof/criteria.ts'
+import { mutateChange } from '../proof/mutation.ts'
 import { runOnBase } from '../proof/on-base.ts'
 
 export const verify: Handler<'verify'> = async (context, inputs) => {
@@ -51,6 +52,7 @@ export const verify: Handler<'verify'> = async (context, inputs) => {
     const unverified = verdict.gates.filter(({ status }) => status === 'unverified').map(({ name, summary }) => `The ${name} gate could not run: ${summary}`)
     throw new Escalation('unverified', unverified.join('\n') || 'No criterion could be proven, since the gates that would prove one are waived or did not run.')
   }
-  const evidence = { verdict, criteria, scenarios: proofs.scenarios, amendedTests, hooks: hooks.ran }
+  const mutation = await mutateChange(context, candidate, proofs.tests)
+  const evidence = { verdict, criteria, scenarios: proofs.scenarios, amendedTests, hooks: hooks.ran, mutation }
   return { event: 'proven', outputs: { ...authored, candidate, evidence, faults: null } }
 }
