@@ -1,4 +1,4 @@
-import type { Manifest } from '../core/project.ts'
+import type { ProjectModel } from '../core/project.ts'
 import type { FileTree } from '../core/tree.ts'
 import type { Modules } from './exports.ts'
 import { factsReader, memoise } from './facts/cache.ts'
@@ -18,11 +18,11 @@ function lazy<Value>(compute: () => Value): () => Value {
 }
 
 /** Files are parsed and linked on demand: only `edgesTo` and `symbolsNamed` need all of them. The first app is the main one. */
-export function buildGraph(tree: FileTree, manifests: readonly Manifest[], conventions: readonly Conventions[]): Graph {
+export function buildGraph(tree: FileTree, project: ProjectModel, conventions: readonly Conventions[]): Graph {
   const owners = conventions.flatMap(({ dirs }, index) => dirs.map((dir) => ({ dir, index }))).sort((a, b) => b.dir.length - a.dir.length)
   const indexOf = (path: string) => owners.find(({ dir }) => isUnder(dir, path))?.index ?? 0
   const factsOf = factsReader(tree)
-  const resolver = createResolver(tree, manifests, (path) => conventions[indexOf(path)]!)
+  const resolver = createResolver(tree, project.manifests, (path) => conventions[indexOf(path)]!)
   const { resolveImport } = resolver
   const apps = conventions.map(({ dirs, aliases, read }) => ({ dirs, aliases, ...read({ factsOf, resolveImport }) }))
   const appOf = (path: string) => apps[indexOf(path)]!
@@ -38,6 +38,7 @@ export function buildGraph(tree: FileTree, manifests: readonly Manifest[], conve
   const { autoImports, components, complete, pages, apiRoutes } = apps[0]!
   return {
     tree,
+    project,
     apps,
     appOf,
     autoImports,

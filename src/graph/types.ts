@@ -1,3 +1,4 @@
+import type { ProjectModel } from '../core/project.ts'
 import type { FileTree } from '../core/tree.ts'
 
 export type Side = 'app' | 'server' | 'shared'
@@ -149,6 +150,7 @@ export interface App {
 
 export interface Graph {
   tree: FileTree
+  project: ProjectModel
   installedDir?: string
   autoImports: readonly AutoImport[]
   /** Components that need no import, by PascalCase name. */

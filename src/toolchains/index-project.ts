@@ -11,7 +11,8 @@ import { viteConventions } from './vite/conventions.ts'
  * The graph of a tree, with no install and without running any of its code. `installedDir` adds what installed modules provide.
  * Parses are cached by content, so indexing a changed tree again is cheap.
  */
-export function indexProject(tree: FileTree, { toolchain, root, manifests }: ProjectModel, installedDir?: string): Graph {
+export function indexProject(tree: FileTree, project: ProjectModel, installedDir?: string): Graph {
+  const { toolchain, root, manifests } = project
   const apps = [toolchain === 'nuxt' ? nuxtConventions(tree, manifests, root, installedDir) : viteConventions(tree, root)]
   // Other apps in the repository, such as a docs site, have aliases and auto-imports of their own.
   for (const path of tree.paths) {
@@ -19,5 +20,5 @@ export function indexProject(tree: FileTree, { toolchain, root, manifests }: Pro
     if (!framework || isTestCode(path) || apps.some(({ dirs }) => dirs.includes(dirOf(path)))) continue
     apps.push(framework === 'nuxt' ? nuxtConventions(tree, manifests, dirOf(path)) : viteConventions(tree, dirOf(path)))
   }
-  return { ...buildGraph(tree, manifests, apps), installedDir }
+  return { ...buildGraph(tree, project, apps), installedDir }
 }

@@ -1,0 +1,102 @@
+import { isUnder } from '../paths.ts'
+import type { Graph } from '../types.ts'
+import { type Document, documentsOf, type Kind } from './documents.ts'
+import type { Query } from './query.ts'
+import { addTo, type Counts, stemsIn, termsOf } from './words.ts'
+
+export interface Ranked {
+  path: string
+  kind: Kind
+  score: number
+}
+
+export interface Ranking {
+  /** Every searchable file, best first. */
+  files: Ranked[]
+  /** The lines of a file's text that bear on the query, best first. */
+  linesIn(path: string, text: string): number[]
+}
+
+const weights = { name: 1.2, folders: 0.5, declared: 0.4, pair: 0.6, phrase: 0.5, definition: 0.6, mention: 2, route: 0.7, neighbours: 0.3, size: 0.03, otherApp: 0.6 }
+const kindWeights: Record<Kind, number> = { source: 1, style: 0.8, locale: 0.7, test: 0.5, prose: 0.35, data: 0.4, generated: 0.15 }
+/** BM25's saturation and length normalisation. */
+const [k1, b] = [1.2, 0.5]
+
+const rarity = (holders: number, total: number): number => Math.log(1 + (total - holders + 0.5) / (holders + 0.5))
+
+function termWeights(documents: Document[], { terms }: Query): Counts {
+  const holders = (term: string) => documents.filter(({ body, name }) => body.has(term) || name.has(term)).length
+  return new Map([...terms].map(([term, weight]) => [term, weight * rarity(holders(term), documents.length) * (term.includes(' ') ? weights.pair : 1)]))
+}
+
+/** BM25 over the content, plus the names of the file, its folders and its symbols. The best file scores 1. */
+function lexicalScores(documents: Document[], terms: Counts): Counts {
+  const meanLength = documents.reduce((sum, { text }) => sum + text.length, 1) / documents.length
+  const scores = documents.map(({ text, body, name, folders, declared }) => {
+    const damping = k1 * (1 - b + (b * text.length) / meanLength)
+    let score = 0
+    for (const [term, weight] of terms) {
+      const count = body.get(term) ?? 0
+      const inPath = name.has(term) ? weights.name / Math.sqrt((name.size + 1) / 2) : folders.has(term) ? weights.folders : 0
+      score += weight * (count / (count + damping) + inPath + (declared.has(term) ? weights.declared : 0))
+    }
+    return score
+  })
+  const best = documents.reduce((most, { kind }, at) => Math.max(most, scores[at]! * kindWeights[kind]), 1e-9)
+  return new Map(documents.map(({ path }, at) => [path, scores[at]! / best]))
+}
+
+/** Exact evidence: quoted text, declared identifiers, routes. The fewer files share it, the more it says. */
+function addEvidence(scores: Counts, graph: Graph, documents: Document[], { phrases, identifiers, routes }: Query): void {
+  const share = (paths: string[], weight: number) => paths.forEach((path) => addTo(scores, path, weight / Math.sqrt(paths.length)))
+  const texts = phrases.length > 0 ? documents.map(({ text }) => text.toLowerCase()) : []
+  for (const phrase of phrases) share(documents.filter((_, at) => texts[at]!.includes(phrase)).map(({ path }) => path), weights.phrase)
+  for (const name of identifiers) {
+    const components = graph.components.filter((component) => component.name === name)
+    share([...new Set([...graph.symbolsNamed(name), ...components].flatMap(({ path }) => path ?? []))], weights.definition)
+  }
+  for (const [path, weight] of routes) addTo(scores, path, weights.route * weight)
+}
+
+/** One step of relevance along the edges, both ways. A file that everything uses passes on little. */
+function spread(graph: Graph, scores: Counts): Counts {
+  const neighbours = new Map(
+    graph.tree.paths.map((path) => [path, new Set([...graph.edgesFrom(path).map(({ to }) => to.path), ...graph.edgesTo(path).map(({ from }) => from.path)])]),
+  )
+  const received: Counts = new Map()
+  for (const [path, own] of neighbours) {
+    own.delete(path)
+    for (const other of own) addTo(received, other, (scores.get(path) ?? 0) ** 2 / (own.size * neighbours.get(other)!.size) ** 0.25)
+  }
+  return received
+}
+
+export function rankFiles(graph: Graph, query: Query): Ranking {
+  const documents = documentsOf(graph)
+  const terms = termWeights(documents, query)
+  const scores = lexicalScores(documents, terms)
+  addEvidence(scores, graph, documents, query)
+  for (const { path, kind } of documents) scores.set(path, scores.get(path)! * kindWeights[kind])
+  // The innermost frame comes first.
+  for (const [at, [path, [mention]]] of [...Map.groupBy(query.files, (file) => file.path)].entries()) {
+    addTo(scores, path, (weights.mention * (1 + 1 / (at + 1))) / 2 / mention!.rivals)
+  }
+  const received = spread(graph, scores)
+  const { dirs } = graph.apps[0]!
+  const files = documents.map(({ path, kind, text }) => {
+    const context = weights.neighbours * Math.tanh(received.get(path) ?? 0) + weights.size * Math.log1p(text.length / 500)
+    const isNear = graph.appOf(path) === graph.apps[0] && dirs.some((dir) => isUnder(dir, path))
+    return { path, kind, score: (scores.get(path)! + context * kindWeights[kind]) * (isNear ? 1 : weights.otherApp) }
+  })
+  return { files: files.sort((first, second) => second.score - first.score), linesIn: (path, text) => bestLines(query, terms, path, text) }
+}
+
+function bestLines({ files, phrases }: Query, terms: Counts, path: string, text: string): number[] {
+  const frames = files.flatMap((file) => (file.path === path && file.line ? [0, -1, 1, -2, 2, -3, 3].map((step) => file.line! + step) : []))
+  const scored = text.split('\n').map((line, at) => {
+    const lexical = [...new Set(termsOf(stemsIn(line)))].reduce((sum, term) => sum + (terms.get(term) ?? 0), 0)
+    return { line: at + 1, score: lexical * (phrases.some((phrase) => line.toLowerCase().includes(phrase)) ? 2 : 1) }
+  })
+  scored.sort((first, second) => second.score - first.score)
+  return [...frames, ...scored.filter(({ score }) => score > scored[0]!.score / 2).slice(0, 10).map(({ line }) => line)]
+}
