@@ -1,6 +1,6 @@
-import { type ElementNode, NodeTypes, type TemplateChildNode } from '@vue/compiler-core'
+import { baseParse, type ElementNode, NodeTypes, type TemplateChildNode } from '@vue/compiler-core'
 import type { Node } from 'oxc-parser'
-import { forEachChild } from '../graph/facts/ast.ts'
+import { forEachChild, unwrap } from '../graph/facts/ast.ts'
 import { byContent } from '../graph/facts/cache.ts'
 import { type Scan, scan } from '../graph/facts/scope.ts'
 import { scanTemplate } from '../graph/facts/template.ts'
@@ -21,7 +21,7 @@ export interface Syntax {
   /** The top-level statements of the scripts. */
   statements: Node[]
   elements: ElementNode[]
-  comments: { text: string; offset: number }[]
+  comments: { text: string; offset: number; inMarkup?: boolean }[]
   all<Type extends Node['type']>(...types: Type[]): NodeOf<Type>[]
   /** Every identifier with one of these names, whatever it stands for. */
   named(...names: string[]): NodeOf<'Identifier'>[]
@@ -31,6 +31,8 @@ export interface Syntax {
   blockOf(node: Node): Block['kind']
   offsetOf(node: Node): number
   textOf(node: Node): string
+  /** The first value that the file gives to a variable of this name, or the function that it declares under it. */
+  valueOf(name: string): Node | undefined
   /** True for a use of a name that no inner scope declares. */
   isOuter(identifier: Node): boolean
   /** True for a use of a name that the file never declares. */
@@ -44,13 +46,17 @@ function push<Key, Value>(map: Map<Key, Value[]>, key: Key, value: Value): void 
 function readSyntax(path: string, text: string): Syntax {
   const { scripts, template, errors } = parseFile(path, text)
   const blocks = new Map<Node, Block>(scripts.map(({ block, offset, text, result }) => [result.program, { kind: block, text, offsetOf: (start) => offset + start }]))
-  const comments = scripts.flatMap(({ result, offset }) => result.comments.map(({ value, start }) => ({ text: value, offset: offset + start })))
+  const comments: Syntax['comments'] = scripts.flatMap(({ result, offset }) => result.comments.map(({ value, start }) => ({ text: value, offset: offset + start })))
   const elements: ElementNode[] = []
   function collect(node: TemplateChildNode): void {
-    if (node.type === NodeTypes.COMMENT) comments.push({ text: node.content, offset: node.loc.start.offset })
+    if (node.type === NodeTypes.COMMENT) comments.push({ text: node.content, offset: node.loc.start.offset, inMarkup: true })
     if (node.type !== NodeTypes.ELEMENT) return
     elements.push(node)
     node.children.forEach(collect)
+  }
+  if (path.endsWith('.vue') && /^\s*<!--/m.test(text)) {
+    // Comments between the blocks are in no block's tree.
+    baseParse(text, { parseMode: 'sfc', comments: true, onError() {} }).children.filter(({ type }) => type === NodeTypes.COMMENT).forEach(collect)
   }
   if (template) {
     template.children.forEach(collect)
@@ -83,6 +89,14 @@ function readSyntax(path: string, text: string): Syntax {
   const blockOf = (node: Node) => blocks.get(programOf(node))!
   const scopeOf = (program: Node) => (blocks.get(program)!.scope ??= scan(program))
   const isOuter = (node: Node) => node.type === 'Identifier' && !scopeOf(programOf(node)).isShadowed(node)
+  function valueOf(name: string): Node | undefined {
+    for (const identifier of byName.get(name) ?? []) {
+      const parent = parents.get(identifier)
+      if (parent?.type === 'FunctionDeclaration' && parent.id === identifier) return parent
+      if (parent?.type === 'VariableDeclarator' && parent.id === identifier && parent.init) return unwrap(parent.init)
+    }
+    return undefined
+  }
   return {
     parsed: errors.length === 0,
     statements: scripts.flatMap(({ result }) => result.program.body),
@@ -95,6 +109,7 @@ function readSyntax(path: string, text: string): Syntax {
     blockOf: (node) => blockOf(node).kind,
     offsetOf: (node) => blockOf(node).offsetOf(node.start),
     textOf: (node) => blockOf(node).text.slice(node.start, node.end),
+    valueOf,
     isOuter,
     isFree: (node) => node.type === 'Identifier' && isOuter(node) && !scripts.some(({ result }) => scopeOf(result.program).topLevel.has(node.name)),
   }

@@ -14,6 +14,8 @@ export interface PreflightInput {
   run?: { writable(path: string): boolean; plan: Plan }
   /** Packages that tests may import because Mergeproof brings them. */
   toolPackages?: readonly string[]
+  /** Test files that may be rewritten by agreement, beside those that the plan calls outdated. */
+  amendedTests?: readonly string[]
 }
 
 /** A file before and after. A renamed file is one pair; a new or deleted file lacks a side. */
@@ -24,6 +26,7 @@ export interface FilePair {
 
 export interface Patch extends PreflightInput {
   files: FilePair[]
+  amendedTests: readonly string[]
 }
 
 export interface Finding {

@@ -5,17 +5,16 @@ import type { Finding, Rule } from '../types.ts'
 const migrationMessage = 'A migration that exists may have run somewhere, so it is locked. Change the schema, and let the generator add a new one.'
 
 /** In a run, a locked file changes only where the plan says so. A person may edit any of them: other rules judge the edit. */
-export const locks: Rule = ({ run, changes, before }) => {
+export const locks: Rule = ({ run, changes, before, amendedTests }) => {
   if (!run) return []
-  const { outdatedTests, dependencies } = run.plan
+  const { dependencies } = run.plan
 
   function refusal(path: string): string | undefined {
     const existed = before.tree.mode(path) !== undefined
     if (isCheckerConfig(path)) return lockedMessage(path)
     if (isManifest(path)) return dependencies.length > 0 ? undefined : lockedMessage(path)
     if (isMigration(path)) return existed && path.endsWith('.sql') ? migrationMessage : undefined
-    const amended = outdatedTests.some((test) => test.path === path)
-    return isTestCode(path) && (existed || path.endsWith('.snap')) && !amended ? lockedMessage(path) : undefined
+    return isTestCode(path) && (existed || path.endsWith('.snap')) && !amendedTests.includes(path) ? lockedMessage(path) : undefined
   }
 
   return changes.flatMap(({ path }): Finding[] => {
