@@ -10,9 +10,9 @@ import { untrackedPaths } from './working-changes.ts'
 
 const unlisted = new Set(['.git', 'node_modules', '.nuxt', '.output', '.data', 'dist', 'coverage'])
 
-function walk(root: string, prefix = ''): string[] {
-  const entries = readdirSync(join(root, prefix), { withFileTypes: true }).filter(({ name }) => !unlisted.has(name))
-  return entries.flatMap((entry) => (entry.isDirectory() ? walk(root, `${prefix}${entry.name}/`) : prefix + entry.name))
+export function walk(root: string, skipped = unlisted, prefix = ''): string[] {
+  const entries = readdirSync(join(root, prefix), { withFileTypes: true }).filter(({ name }) => !skipped.has(name))
+  return entries.flatMap((entry) => (entry.isDirectory() ? walk(root, skipped, `${prefix}${entry.name}/`) : prefix + entry.name))
 }
 
 /** A folder's files. `read` also sees those that `listed` leaves out, so that nobody takes an ignored file's path for free. */

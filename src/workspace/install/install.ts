@@ -1,43 +1,26 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { mkdirSync, renameSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { UserError } from '../../core/errors.ts'
 import { keyOf, sha256 } from '../../core/hash.ts'
 import type { Change } from '../../core/tree.ts'
 import { guestRoot } from '../../sandbox/types.ts'
-import { cached } from '../cache.ts'
 import { describeFailure, outputOf, withBox } from '../commands.ts'
 import { remove, statInside } from '../files.ts'
+import { cachedLayer, type Layer } from '../layer.ts'
 import { installMs } from '../limits.ts'
 import { contain } from '../links.ts'
 import { inDir } from '../manifest.ts'
 import { buildScripts } from './builds.ts'
 import { installInputs } from './inputs.ts'
+import { buildAlone, machine } from './native.ts'
 import { withOnlineBox } from './online.ts'
-import { runScript } from './scripts.ts'
+import { runScript, type Script } from './scripts.ts'
 import type { Installer, Manager, Packages, Progress } from './types.ts'
-
-/** A cache entry that serves as a layer. */
-export interface Layer {
-  dir: string
-  warnings: string[]
-}
-
-export async function cachedLayer(kind: string, key: string, fill: (dir: string) => Promise<string[]>, signal?: AbortSignal): Promise<Layer> {
-  const build = async (aside: string) => {
-    mkdirSync(join(aside, 'files'))
-    writeFileSync(join(aside, 'warnings.json'), JSON.stringify(await fill(join(aside, 'files'))))
-  }
-  const entry = await cached(kind, key, build, signal)
-  return { dir: join(entry, 'files'), warnings: JSON.parse(readFileSync(join(entry, 'warnings.json'), 'utf8')) as string[] }
-}
 
 export const fingerprint = (files: readonly Change[]): unknown[] => files.map(({ path, content, mode }) => [path, mode, content && sha256(content)])
 
 export function installKey(packages: Packages, manager: Manager): string {
-  // A native module that could not be built gets another try once the compiler is there.
-  const compilers = ['make', 'c++', 'python3'].map((name) => existsSync(`/usr/bin/${name}`))
-  const machine = [process.version, process.platform, process.arch, compilers]
-  return keyOf(fingerprint(installInputs(packages, manager)), packages.packageManager.name, manager.tool, manager.buildSettings, machine)
+  return keyOf(fingerprint(installInputs(packages, manager)), packages.packageManager.name, manager.tool, manager.buildSettings, machine())
 }
 
 function download(packages: Packages, installer: Installer, dir: string, { signal }: Progress): Promise<string[]> {
@@ -54,14 +37,18 @@ function download(packages: Packages, installer: Installer, dir: string, { signa
 }
 
 async function build({ manifests, packageManager }: Packages, installer: Installer, dir: string, { signal, onProgress }: Progress): Promise<string[]> {
-  const builds = buildScripts(dir, manifests.map((manifest) => manifest.dir), installer.builds)
+  const builds: Script[][] = []
+  // Before any other script has run, while the files are as they were downloaded.
+  for (const scripts of buildScripts(dir, manifests.map((manifest) => manifest.dir), installer.builds)) {
+    onProgress?.(`Building ${scripts[0]!.env!.npm_package_name}`)
+    if (!(await buildAlone(installer.sandbox, dir, scripts, signal))) builds.push(scripts)
+  }
   if (builds.length === 0) return []
   const env = { PATH: installer.path.join(':'), INIT_CWD: inDir(guestRoot, packageManager.dir), ...installer.env }
   const opening = installer.sandbox.open({ layers: [], mounts: [...installer.mounts, { host: dir, guest: guestRoot, writable: true }], env })
   return withBox(opening, async (box) => {
     const warnings: string[] = []
     for (const scripts of builds) {
-      onProgress?.(`Building ${scripts[0]!.env!.npm_package_name}`)
       let failure: string | undefined
       for (const script of scripts) failure ??= await runScript(box, script, signal)
       if (failure) warnings.push(failure)
