@@ -31,7 +31,7 @@ function installedSignatures(graph: Graph, paths: readonly string[]): Signature[
   const tags = new Set(paths.flatMap((path) => graph.factsOf(path)?.tags.map(({ name }) => name) ?? []))
   return graph.components.flatMap(({ name, installed }) => {
     const content = installed?.endsWith('.vue') && tags.has(name) && graph.installedDir && readInstalled(graph.installedDir, installed)
-    const text = content && signatureIn(installed, content)
+    const text = installed && content && signatureIn(installed, content)
     return text ? { heading: `<${name}>`, text } : []
   })
 }

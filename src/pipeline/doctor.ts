@@ -42,12 +42,11 @@ async function checkMachine(): Promise<Check[]> {
   const sandboxes = await describeSandboxes()
   const without = sandboxes.some(({ available }) => available) ? 'warning' : 'problem'
   const git = await promisify(execFile)('git', ['--version']).catch(() => undefined)
-  const chromium = findChromium()
   return [
     { name: 'Node', status: 'ok', detail: process.versions.node },
     { name: 'git', status: git ? 'ok' : 'problem', detail: git?.stdout.trim().replace('git version ', '') ?? 'Not on PATH. Install git.' },
     ...sandboxes.map(({ name, available, problem }): Check => ({ name, status: available ? 'ok' : without, detail: problem ?? 'A test box ran.' })),
-    { name: 'Chromium', status: chromium ? 'ok' : 'warning', detail: chromium ?? 'Not found, so the render gate cannot run. Install the `chromium` package.' },
+    await check('Chromium', 'warning', () => findChromium().path),
     await check('model', 'warning', () => `${process.env.MERGEPROOF_MODEL || defaultModel()} is set up. It was not called.`),
   ]
 }

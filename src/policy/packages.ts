@@ -10,8 +10,8 @@ import { upFrom } from '../workspace/packages.ts'
 /** Packages that a declared one makes importable, whatever the package manager. */
 const brought: Record<string, string[]> = {
   'nuxt': [
-    ...['vue', 'vue-router', 'h3', 'nitropack', 'nitro', 'ofetch', 'defu', 'consola', 'vite', '@unhead/vue', '@nuxt/kit', '@nuxt/schema'],
-    ...['@vue/runtime-core', '@vue/compiler-sfc', '@vue/shared', '@vue/reactivity'],
+    'vue', 'vue-router', 'h3', 'nitropack', 'nitro', 'ofetch', 'defu', 'consola', 'vite', '@unhead/vue', '@nuxt/kit', '@nuxt/schema',
+    '@vue/runtime-core', '@vue/compiler-sfc', '@vue/shared', '@vue/reactivity',
   ],
   '@pinia/nuxt': ['pinia'],
   '@vueuse/nuxt': ['@vueuse/core'],

@@ -36,7 +36,7 @@ function weakened(old: Test, now: Test, elsewhere: ReadonlySet<string>): Asserti
   const covers = (fresh: Assertion, stale: Assertion) => fresh.subject !== stale.subject && fresh.strength >= strengths.part && stale.subject.startsWith(fresh.subject) && /^[.[?!]/.test(stale.subject.slice(fresh.subject.length))
   const open = gone.filter((stale) => stale.strength > strengths.nothing && !elsewhere.has(exactly(stale)) && !added.some((fresh) => covers(fresh, stale)))
   const spare = new Set(added)
-  const take = (fits: (fresh: Assertion) => boolean) => spare.delete(spare.values().find(fits)!)
+  const take = (fits: (fresh: Assertion) => unknown) => spare.delete(spare.values().find(fits)!)
   const unmatched = open.filter((stale) => !take((fresh) => fresh.subject === stale.subject && replaces(fresh, stale)))
   // A check of something else is a rewrite, whose strength cannot be compared, unless it says next to nothing.
   return unmatched.filter((stale) => !take((fresh) => fresh.subject !== stale.subject && replaces(fresh, { ...stale, strength: Math.min(stale.strength, strengths.part) })))
