@@ -4,7 +4,7 @@ import { fitsIn, fitted, takeWithin } from './excerpt.ts'
 import { houseRules } from './house-rules.ts'
 import { bodyTokens, contextTokens, dependencyTokens, mapTokens, tokensPerBody } from './limits.ts'
 import { readQuery } from './localise/query.ts'
-import { type Ranking, rankFiles } from './localise/rank.ts'
+import { type Ranked, type Ranking, rankFiles } from './localise/rank.ts'
 import { stemsIn } from './localise/words.ts'
 import { repositoryMap } from './map.ts'
 import { quoteFile, showableText } from './text.ts'
@@ -54,7 +54,9 @@ function chooseBodies(graph: Graph, { files, linesIn }: Ranking, maxTokens: numb
 /** What the planner is shown of a repository: its packages and rules, a ranked map, and the best-ranked code. */
 export function selectContext(graph: Graph, ticket: Ticket): Context {
   const query = readQuery(graph, ticket)
-  const ranking = rankFiles(graph, query)
+  const { files: ranked, linesIn } = rankFiles(graph, query)
+  const isTicket = ({ path, kind }: Ranked) => kind === 'prose' && ticket.body !== '' && showableText(graph.tree, path)!.includes(ticket.body.trim())
+  const ranking = { files: ranked.filter((file) => !isTicket(file)), linesIn }
   const titled = (title: string, content?: string) => (content ? [`# ${title}\n${content}`] : [])
   const preamble = [...titled('Packages', describeDependencies(graph, query.terms)), ...titled('House rules', houseRules(graph.tree, graph.project.root))]
   const bodies = chooseBodies(graph, ranking, Math.max(bodyTokens, contextTokens - mapTokens - countTokens(preamble.join('\n'))))

@@ -12,7 +12,7 @@ function entryOf(graph: Graph, path: string, detailed: boolean): string {
   const name = posix.basename(path)
   const tag = graph.appOf(path).components.find((component) => component.path === path)?.name
   if (tag) return name.startsWith(`${tag}.`) || !detailed ? name : `${name}<${tag}>`
-  const symbols = detailed ? graph.symbolsIn(path).filter((symbol) => symbol.exported && symbol.name !== 'default' && !name.startsWith(`${symbol.name}.`)) : []
+  const symbols = detailed ? graph.symbolsIn(path).filter((symbol) => symbol.exported && symbol.kind !== 'component' && symbol.name !== 'default' && !name.startsWith(`${symbol.name}.`)) : []
   const names = [...new Set(symbols.map((symbol) => symbol.name))]
   return names.length > 0 ? `${name}(${names.slice(0, namesPerFile).join(' ')}${names.length > namesPerFile ? ' …' : ''})` : name
 }

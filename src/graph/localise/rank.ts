@@ -17,10 +17,13 @@ export interface Ranking {
   linesIn(path: string, text: string): number[]
 }
 
-const weights = { name: 1.2, folders: 0.5, declared: 0.4, pair: 0.6, phrase: 0.5, definition: 0.6, mention: 2, route: 0.7, neighbours: 0.3, size: 0.03, otherApp: 0.6 }
+const weights = { name: 1.2, folders: 0.5, declared: 0.4, pair: 0.6, phrase: 0.5, definition: 0.6, mention: 2, route: 0.7, tables: 0.7, neighbours: 0.3, size: 0.03, otherApp: 0.6 }
 const kindWeights: Record<Kind, number> = { source: 1, style: 0.8, locale: 0.7, test: 0.5, prose: 0.35, data: 0.4, generated: 0.15 }
 /** BM25's saturation and length normalisation. */
 const [k1, b] = [1.2, 0.5]
+
+const storageWords = stemsIn('migration database db')
+const declaresTables = ({ kind, text }: Document): boolean => kind === 'source' && /\b(sqlite|pg|mysql)Table\(|^model \w+ \{/m.test(text)
 
 const rarity = (holders: number, total: number): number => Math.log(1 + (total - holders + 0.5) / (holders + 0.5))
 
@@ -47,7 +50,7 @@ function lexicalScores(documents: Document[], terms: Counts): Counts {
 }
 
 /** Exact evidence: quoted text, declared identifiers, routes. The fewer files share it, the more it says. */
-function addEvidence(scores: Counts, graph: Graph, documents: Document[], { phrases, identifiers, routes }: Query): void {
+function addEvidence(scores: Counts, graph: Graph, documents: Document[], { terms, phrases, identifiers, routes }: Query): void {
   const share = (paths: string[], weight: number) => paths.forEach((path) => addTo(scores, path, weight / Math.sqrt(paths.length)))
   const texts = phrases.length > 0 ? documents.map(({ text }) => text.toLowerCase()) : []
   for (const phrase of phrases) share(documents.filter((_, at) => texts[at]!.includes(phrase)).map(({ path }) => path), weights.phrase)
@@ -55,6 +58,7 @@ function addEvidence(scores: Counts, graph: Graph, documents: Document[], { phra
     const components = graph.components.filter((component) => component.name === name)
     share([...new Set([...graph.symbolsNamed(name), ...components].flatMap(({ path }) => path ?? []))], weights.definition)
   }
+  if (storageWords.some((stem) => terms.has(stem))) share(documents.filter(declaresTables).map(({ path }) => path), weights.tables)
   for (const [path, weight] of routes) addTo(scores, path, weights.route * weight)
 }
 
