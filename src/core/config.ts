@@ -14,7 +14,7 @@ export const configSchema = z.strictObject({
   root: z.string().optional().describe("The app's folder, where a repository holds several."),
   setup: commands.describe('Shell commands that run offline after the install, for generated sources.'),
   env: strings.describe('Dummy variables for every command. Never real secrets.'),
-  commands: z.partialRecord(z.enum(['lint', 'types', 'tests', 'build', 'format']), z.string()).default({}).describe('Commands that replace the detected ones.'),
+  commands: z.partialRecord(z.enum(['lint', 'types', 'tests', 'format']), z.string()).default({}).describe('Commands that replace the detected ones.'),
   generators: z.record(z.string(), z.string()).default({}).describe('Named commands that a plan may ask for, beside the detected ones.'),
   urls: z.array(z.string()).default([]).describe('Sample URLs for dynamic routes.'),
   cookies: strings.describe('Cookies that the browser sends.'),

@@ -26,10 +26,14 @@ let restoreFiles: () => void
 let site: Site | undefined
 const contexts = new Map<string | null, BrowserContext>()
 
-async function start(env: Record<string, string> = {}, stubs: Upstream[] = setting.upstreams): Promise<Site | Finding> {
+async function stop(): Promise<void> {
   await Promise.all([site?.server.stop(), ...[...contexts.values()].map((context) => context.close())])
   contexts.clear()
   site = undefined
+}
+
+async function start(env: Record<string, string> = {}, stubs: Upstream[] = setting.upstreams): Promise<Site | Finding> {
+  await stop()
   restoreFiles()
   const server = await startServer(setting.app, { seed: setting.config.seed, env: { ...appEnv, ...env }, upstreams: stubs })
   return 'origin' in server ? (site = { ...setting, upstreams: stubs, server, browser: await browser }) : server
@@ -77,7 +81,8 @@ const driver: Driver = {
     return probe(site, context, url, user).finally(() => context.addCookies(cookies))
   },
   scanBundle: async (level) => scanBundle(setting.app, level),
-  play: (scenario) => play(scenario, setting.config, () => start(scenario.env, [...scenario.upstreams, ...setting.config.upstreams])),
+  // A scenario's variables, stubs and data must not show in the next page that is loaded.
+  play: (scenario) => play(scenario, setting.config, () => start(scenario.env, [...scenario.upstreams, ...setting.config.upstreams])).finally(stop),
 }
 
 for await (const line of createInterface({ input: process.stdin })) {

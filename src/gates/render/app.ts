@@ -1,0 +1,57 @@
+import { randomUUID } from 'node:crypto'
+import { once as event } from 'node:events'
+import type { Level } from '../../core/verdict.ts'
+import { findChromium } from '../../toolchains/browser/chromium.ts'
+import { buildApp, connectDriver } from '../../toolchains/browser/client.ts'
+import type { Driver, Finding } from '../../toolchains/browser/types.ts'
+import type { BaseInput, Revision } from '../gate.ts'
+
+/** Builds a revision in a fresh box, and lends out the browser beside it. */
+export function withApp<Result>(revision: Revision, level: Level, use: (driver: Driver) => Promise<Result>): Promise<Result | { failure: Finding }> {
+  const { project } = revision
+  const { config } = project
+  const chromium = findChromium()
+  return revision.withBox({ mounts: chromium.mounts }, async (box) => {
+    const built = await buildApp(box, project, { level, stamp: randomUUID(), upstreams: config.upstreams })
+    if ('failure' in built) return built
+    const driver = connectDriver(box, project, chromium.path)
+    await driver.open({ app: built.app, config, upstreams: config.upstreams })
+    return use(driver)
+  })
+}
+
+/** Starts the app on a fresh database and logs its first user in. Returns what stopped that, if anything. */
+export async function startApp(driver: Driver, { project }: Revision): Promise<Finding | undefined> {
+  const [user] = Object.keys(project.config.users)
+  return (await driver.start()) ?? (user === undefined ? undefined : driver.logIn(user))
+}
+
+interface Held {
+  driver: Promise<Driver>
+  turn: Promise<unknown>
+}
+
+const held = new WeakMap<Revision, Partial<Record<Level, Held>>>()
+
+function hold({ base, signal }: BaseInput, level: Level): Held {
+  const { promise: driver, resolve, reject } = Promise.withResolvers<Driver>()
+  withApp(base, level, async (opened) => {
+    const failure = await startApp(opened, base)
+    if (failure) return { failure }
+    resolve(opened)
+    signal.throwIfAborted()
+    await event(signal, 'abort')
+    throw signal.reason
+  }).then(({ failure }) => reject(new Error(`On the base: ${failure.message}`)), reject)
+  return { driver, turn: Promise.resolve() }
+}
+
+/** The base's app, for one caller at a time. It never meets a candidate's code, so one build serves a verifier to its end. */
+export function withBaseApp<Result>(input: BaseInput, level: Level, use: (driver: Driver) => Promise<Result>): Promise<Result> {
+  const apps = held.get(input.base) ?? {}
+  held.set(input.base, apps)
+  const app = (apps[level] ??= hold(input, level))
+  const result = app.turn.then(() => app.driver).then(use)
+  app.turn = result.catch(() => {})
+  return result
+}

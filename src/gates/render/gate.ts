@@ -1,0 +1,75 @@
+import { posix } from 'node:path'
+import { plural } from '../../core/format.ts'
+import { isTestCode } from '../../core/paths.ts'
+import { isParseable } from '../../syntax/parse.ts'
+import { findChromium } from '../../toolchains/browser/chromium.ts'
+import type { Driver, Finding } from '../../toolchains/browser/types.ts'
+import type { BaseInput, Gate, GateInput, GateOutcome, Revision } from '../gate.ts'
+import { startApp, withApp, withBaseApp } from './app.ts'
+import { compareWithBase, type Observed } from './compare.ts'
+import { reachOf } from './reach.ts'
+import { scenarioDiagnostics } from './scenarios.ts'
+import { keepScreenshots } from './screenshots.ts'
+import { tour } from './tour.ts'
+
+const noApp: GateOutcome = { status: 'not-applicable', summary: 'There is no app to render.' }
+
+function hasApp({ project: { toolchain, root }, tree }: Revision): boolean {
+  return toolchain === 'nuxt' || (toolchain === 'vite' && tree.mode(posix.join(root, 'index.html')) !== undefined)
+}
+
+async function warm(input: BaseInput): Promise<GateOutcome> {
+  if (!hasApp(input.base)) return noApp
+  findChromium()
+  return input.cached(['render', 'warm'], () => withBaseApp(input, 'full', async () => ({ status: 'checked', summary: 'The app builds and starts.' })))
+}
+
+async function canReachApp({ candidate, request, impact }: GateInput): Promise<boolean> {
+  const { pages, everything } = await impact()
+  const isSource = ({ path }: { path: string }) => isParseable(path) && !isTestCode(path)
+  return everything || pages.length > 0 || Boolean(request.scenarios?.length) || candidate.changes.length === 0 || candidate.changes.some(isSource)
+}
+
+async function observe(driver: Driver, input: GateInput): Promise<Observed | { failure: Finding }> {
+  const failure = await startApp(driver, input.candidate)
+  if (failure) return { failure }
+  const observed: Observed = { ...(await tour(driver, input)), bundle: await driver.scanBundle(input.request.level), plays: [] }
+  for (const scenario of input.request.scenarios ?? []) observed.plays.push({ ...(await driver.play(scenario)), scenario })
+  return observed
+}
+
+async function check(input: GateInput): Promise<GateOutcome> {
+  const { base, candidate, request } = input
+  if (!hasApp(base)) return noApp
+  if (!(await canReachApp(input))) return { status: 'not-applicable', summary: 'The change does not reach the app.' }
+  const observed = await withApp(candidate, request.level, (driver) => observe(driver, input))
+  if ('failure' in observed) {
+    // It is the change's doing only if the base gets further.
+    await warm(input)
+    return { status: 'checked', summary: 'The change stops the app from coming up.', diagnostics: [observed.failure] }
+  }
+
+  const scenarios = observed.plays.map(({ result }) => result)
+  const comparison = await compareWithBase(input, observed)
+  const diagnostics = [...comparison.diagnostics, ...scenarioDiagnostics(scenarios)]
+  const { pages, mounted, unmounted, obstacle, notes } = await reachOf(input, observed)
+  if (obstacle && diagnostics.length === 0) throw new Error(obstacle)
+
+  const done = [
+    pages > 0 && `${plural(pages, 'page')} in Chromium`,
+    observed.probes.length > 0 && plural(observed.probes.length, 'API route'),
+    scenarios.length > 0 && plural(scenarios.length, 'scenario'),
+    unmounted.length > 0 && `${unmounted.length} of ${plural(mounted.length + unmounted.length, 'changed component')} never mounted`,
+  ].filter(Boolean)
+  const sawNothing = unmounted.length > 0 && candidate.changes.every(({ path }) => unmounted.includes(path) || isTestCode(path))
+  return {
+    status: sawNothing && diagnostics.length === 0 ? 'not-applicable' : 'checked',
+    summary: ['Production build', ...done].join(', '),
+    diagnostics,
+    reported: [...comparison.reported, ...notes],
+    scenarios,
+    screenshots: await keepScreenshots(input, observed.visits),
+  }
+}
+
+export const renderGate: Gate = { name: 'render', warm, check }
