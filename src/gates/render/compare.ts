@@ -28,7 +28,7 @@ async function compare(input: GateInput, findings: Finding[], onBase: () => Prom
   const keyed = (list: Finding[]) => list.map((finding) => ({ ...finding, message: finding.fingerprint ?? finding.message }))
   const after = keyed(findings)
   const { diagnostics, reported } = compareFindings(input, findings.length > 0 ? keyed(await onBase()) : [], after)
-  const shown = (list: Diagnostic[]) => findings.filter((_, at) => list.includes(after[at]!)).map(({ fingerprint: _fingerprint, ...finding }) => ({ ...finding, route }))
+  const shown = (list: Diagnostic[]) => findings.filter((_, at) => list.includes(after[at]!)).map((finding) => ({ ...finding, route }))
   return { diagnostics: shown(diagnostics), reported: shown(reported) }
 }
 
@@ -51,8 +51,10 @@ async function lostPages(input: GateInput, { stops, plays }: Observed): Promise<
   return lost
 }
 
-function distinct(findings: Diagnostic[]): Diagnostic[] {
-  return [...Map.groupBy(findings, ({ code, path, line, message, route }) => JSON.stringify([code, path ?? route, line, message])).values()].map(([first]) => first!)
+/** A fault in a shared component shows on every page, and is reported for the first. */
+function distinct(findings: Finding[]): Diagnostic[] {
+  const same = Map.groupBy(findings, ({ code, path, line, message, fingerprint, route }) => JSON.stringify([code, path ?? route, line, fingerprint ?? message]))
+  return [...same.values()].map(([first]) => first!).map(({ fingerprint: _fingerprint, ...finding }) => finding)
 }
 
 export async function compareWithBase(input: GateInput, observed: Observed): Promise<Comparison> {
