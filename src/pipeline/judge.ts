@@ -19,5 +19,6 @@ export function checkWaivers(project: ProjectModel, waive: readonly string[]): v
 /** Pre-flight and the gates, under the verifier's waivers. The gates run even after a finding, so that one round shows everything. */
 export function judge({ project, verifier }: { project: ProjectModel; verifier: Verifier }, { plan, ...request }: CheckRequest & { plan?: Plan }): Promise<Verdict> {
   const run = plan && { plan, writable: () => true }
-  return verifier.check(request, (before, after) => preflight({ before, after, changes: request.changes, project, run }))
+  const { changes, amendedTests } = request
+  return verifier.check(request, (before, after) => preflight({ before, after, changes, project, run, amendedTests, toolPackages: run && verifier.toolPackages() }))
 }
