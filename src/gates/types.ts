@@ -10,6 +10,8 @@ export interface CheckRequest {
   /** Everything that differs from the base, new tests included. */
   changes: readonly Change[]
   level: Level
+  /** Runs pre-flight and these gates alone. The others are `unverified`, so the verdict can be a refusal but never a pass. */
+  only?: GateResult['name'][]
   /** URLs to render beside those that the graph finds. */
   routes?: string[]
   scenarios?: Scenario[]

@@ -30,6 +30,8 @@ export async function judgeGate(name: GateResult['name'], waivers: string[], run
   }
 }
 
+export const notRun = (name: GateResult['name']): Judged => ({ result: { name, status: 'unverified', ms: 0, summary: 'Not asked for' } })
+
 /** Pre-flight runs nothing, so it cannot be the one check that passed. */
 function isPass(gates: GateResult[]): boolean {
   return gates.every(({ status }) => status !== 'failed' && status !== 'unverified') && gates.some(({ name, status }) => name !== 'preflight' && status === 'passed')

@@ -26,7 +26,7 @@ import { tidy } from './tidy.ts'
 import { typeCoverage } from './type-coverage.ts'
 import { typesGate } from './typecheck.ts'
 import type { CheckRequest, Verifier } from './types.ts'
-import { type Judged, judgeGate, redactAll, toVerdict } from './verdict.ts'
+import { type Judged, judgeGate, notRun, redactAll, toVerdict } from './verdict.ts'
 
 const gates = [lintGate, typesGate, testsGate, renderGate]
 
@@ -107,7 +107,7 @@ export function createVerifier({ snapshot, project, sandbox, waive = [], signal:
       }
       const summary = `Rules on ${plural(request.changes.length, 'changed file')}`
       const first = preflight && (await judge('preflight', async () => ({ status: 'checked', summary, diagnostics: preflight(await base.graph(), await input.candidate.graph()) })))
-      const rest = await sideBySide((gate) => judge(gate.name, () => gate.check(input)))
+      const rest = await sideBySide(async (gate) => (request.only?.includes(gate.name) === false ? notRun(gate.name) : judge(gate.name, () => gate.check(input))))
       return toVerdict(request.level, waivers, first ? [first, ...rest] : rest)
     }),
 

@@ -5,7 +5,7 @@ import { selectSandbox } from '../sandbox/select.ts'
 import { openBase } from './base.ts'
 import { checkWaivers, judge } from './judge.ts'
 
-export interface VerifyOptions extends Pick<VerifierOptions, 'waive' | 'signal' | 'onProgress'>, Pick<CheckRequest, 'onGate' | 'evidenceDir'> {
+export interface VerifyOptions extends Pick<VerifierOptions, 'waive' | 'signal' | 'onProgress'>, Pick<CheckRequest, 'onGate' | 'evidenceDir' | 'only'> {
   repo: string
   /** Any ref; HEAD by default. For a branch, the commit at which HEAD left it. */
   base?: string
