@@ -1,6 +1,6 @@
 import { formatCost, formatCount } from '../core/format.ts'
 import type { Usage } from '../model/types.ts'
-import { table } from './markdown.ts'
+import { table } from '../core/markdown.ts'
 import type { RunFacts } from './types.ts'
 
 export function costTable({ usage, usageByRole }: RunFacts): string {

@@ -6,7 +6,7 @@ import type { Plan } from '../core/plan.ts'
 import type { Scenario } from '../core/scenario.ts'
 import { costTable } from './cost.ts'
 import { toJson, writeReports } from './files.ts'
-import { document, fenced, inert, list } from './markdown.ts'
+import { document, fenced, inert, list } from '../core/markdown.ts'
 import type { Attempt, RunFacts } from './types.ts'
 
 interface Packet {

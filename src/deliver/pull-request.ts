@@ -5,7 +5,7 @@ import type { Plan } from '../core/plan.ts'
 import type { Ticket } from '../core/ticket.ts'
 import type { Verdict } from '../core/verdict.ts'
 import { costTable } from './cost.ts'
-import { document, fenced, folded, inert, list, table } from './markdown.ts'
+import { document, fenced, folded, inert, list, table } from '../core/markdown.ts'
 import type { CriterionProof, Evidence, Mutation, Proof, RunFacts } from './types.ts'
 
 export interface Shipment {
