@@ -1,4 +1,4 @@
-import { linkSync, lstatSync, mkdirSync, readdirSync, readlinkSync, rmSync, symlinkSync } from 'node:fs'
+import { lchownSync, linkSync, lstatSync, mkdirSync, readdirSync, readlinkSync, rmSync, symlinkSync } from 'node:fs'
 import { join, posix } from 'node:path'
 import { setImmediate } from 'node:timers/promises'
 import { guestRoot } from '../sandbox/types.ts'
@@ -40,8 +40,11 @@ export async function linkInto(to: string, from: string, prefix = '', isNew = fa
     } else if (entry.isFile()) linkSync(join(from, path), join(to, path))
     else {
       const target = containedTarget(from, path)
-      if (target) symlinkSync(target, join(to, path))
+      if (!target) continue
+      symlinkSync(target, join(to, path))
     }
+    // Hard links keep their owner, and TypeScript refuses to load a package whose folders have another.
+    if (!present && !entry.isFile()) lchownSync(join(to, path), lstatSync(join(from, path)).uid, -1)
   }
   await setImmediate()
 }
