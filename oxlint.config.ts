@@ -2,6 +2,7 @@ import { defineConfig } from 'oxlint'
 
 /** Rooms, top floor first. A room imports only from the floors below its own. */
 const floors = [
+  ['library'],
   ['cli'],
   ['server', 'mcp'],
   ['service'],

@@ -9,6 +9,8 @@ const { pathToFileURL } = require('node:url')
 const sources = pathToFileURL(join(__dirname, '../src/')).href
 
 function stripped(source) {
+  // The library has no launcher to name a cache.
+  if (!process.env.MERGEPROOF_RUNTIME) return nodeModule.stripTypeScriptTypes(source)
   const kept = join(process.env.MERGEPROOF_RUNTIME, 'stripped', hash('sha256', source))
   if (existsSync(kept)) return readFileSync(kept)
   const code = nodeModule.stripTypeScriptTypes(source)

@@ -43,7 +43,7 @@ export async function dispatch(argv: string[]): Promise<number> {
   const wantsJson = argv.includes('--json')
   try {
     const { exit, json, text } = await execute(argv)
-    console.log(wantsJson ? JSON.stringify(json, null, 2) : text)
+    if (wantsJson || text) console.log(wantsJson ? JSON.stringify(json, null, 2) : text)
     return exit
   } catch (error) {
     const { redact } = await import('../core/redact.ts')

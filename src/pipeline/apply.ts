@@ -1,8 +1,6 @@
-import { readInput } from '../core/input.ts'
 import type { Change, FileTree } from '../core/tree.ts'
 import { applyEdits } from '../patch/apply.ts'
 import type { EditError } from '../patch/errors.ts'
-import { maxReplyLength } from '../patch/limits.ts'
 import { openFolder, writeChanges } from '../workspace/folder.ts'
 
 interface AppliedFile {
@@ -29,11 +27,10 @@ function describe(tree: FileTree, changes: Change[]): AppliedFile[] {
   })
 }
 
-/** Applies the edits in `source` (a file, or `-` for stdin) to the working tree that holds `repo`. */
-export async function applyToFolder({ source, repo, dryRun }: { source: string; repo: string; dryRun: boolean }): Promise<ApplyResult> {
-  const reply = await readInput(source, maxReplyLength)
+/** Applies `edits` to the working tree that holds `repo`. */
+export async function applyToFolder({ edits, repo, dryRun }: { edits: string; repo: string; dryRun: boolean }): Promise<ApplyResult> {
   const { root, tree } = await openFolder(repo)
-  const result = applyEdits(tree, reply)
+  const result = applyEdits(tree, edits)
   if (!result.ok) return { ok: false, dryRun, errors: result.errors, files: [] }
   const applied = { ok: true, dryRun, errors: [], files: describe(tree, result.changes) }
   if (dryRun) {

@@ -23,6 +23,10 @@ export interface Artifacts {
   /** Exactly what the full proof judged. */
   candidate: Change[]
   evidence: Evidence
+  /** The evidence's screenshots in base64, by file. */
+  pictures: Record<string, string>
+  /** For people to read: the whole change so far, and what the last state did to it. */
+  diffs: { whole: string; step: string }
 }
 
 export interface Concessions {

@@ -8,6 +8,7 @@ import type { ArtifactName, Artifacts, Outputs } from './artifacts.ts'
 import type { Base } from './base.ts'
 import type { Calls, Facts } from './entries.ts'
 import type { Journal } from './journal.ts'
+import type { RunSummary } from './summary.ts'
 import type { EventOf, State, transitions } from './transitions.ts'
 
 /** What every state of one run works with. */
@@ -36,3 +37,9 @@ export type Handler<In extends State> = (context: RunContext, inputs: Inputs<In>
 
 /** Where a run's evidence or failure packet is written. */
 export const runDir = (runId: string, ...parts: string[]): string => join(stateDir('runs', runId), ...parts)
+
+/** The proof or the hand-over of a run that has ended. */
+export function reportFile({ id, status }: RunSummary): string | null {
+  if (status === 'running' || status === 'interrupted') return null
+  return runDir(id, status === 'shipped' ? 'pull-request.md' : 'hand-over.md')
+}

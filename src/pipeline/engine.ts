@@ -2,6 +2,7 @@ import { Escalation, messageOf, UserError } from '../core/errors.ts'
 import { redact } from '../core/redact.ts'
 import { JournalConflict } from '../store/types.ts'
 import type { Handler, Inputs, RunContext } from './context.ts'
+import { diffsOf } from './diffs.ts'
 import type { Happening } from './entries.ts'
 import { contract } from './states/contract.ts'
 import { ingest } from './states/ingest.ts'
@@ -33,7 +34,8 @@ async function step<In extends State>(context: RunContext, state: In): Promise<H
   const work = handlers[state](context, inputs as Inputs<In>)
   // Packaging is never abandoned half-way: a run that made a branch must say so.
   const { event, outputs = {}, facts = {} } = await (state === 'package' ? work : untilAborted(work, signal))
-  return { type: 'transition', state, event, to: follow(state, event)!, outputs: journal.keepOutputs(outputs), calls: { ...context.calls }, facts }
+  const kept = journal.keepOutputs({ ...outputs, ...diffsOf(context.snapshot, inputs, outputs) })
+  return { type: 'transition', state, event, to: follow(state, event)!, outputs: kept, calls: { ...context.calls }, facts }
 }
 
 function halt(state: State, cause: unknown): Happening {

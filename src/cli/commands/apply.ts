@@ -1,3 +1,5 @@
+import { readInput } from '../../core/input.ts'
+import { maxReplyLength } from '../../patch/limits.ts'
 import { type ApplyResult, applyToFolder } from '../../pipeline/apply.ts'
 import { defineCommand, repoFlag } from '../command.ts'
 
@@ -12,7 +14,7 @@ export default defineCommand({
   operand: 'FILE',
   flags: { ...repoFlag, 'dry-run': { type: 'boolean', help: 'Show the diff and write nothing' } },
   async run({ operand, flags }) {
-    const result = await applyToFolder({ source: operand, repo: flags.repo, dryRun: Boolean(flags['dry-run']) })
+    const result = await applyToFolder({ edits: await readInput(operand, maxReplyLength), repo: flags.repo, dryRun: Boolean(flags['dry-run']) })
     return { exit: result.ok ? 0 : 1, json: result, text: format(result) }
   },
 })

@@ -1,23 +1,18 @@
 import { styleText } from 'node:util'
 import { shellWord } from '../../core/format.ts'
-import { runDir } from '../../pipeline/context.ts'
+import { reportFile } from '../../pipeline/context.ts'
 import type { RunSummary } from '../../pipeline/summary.ts'
 import type { Outcome } from '../command.ts'
 import { printable } from '../terminal.ts'
-import { describeSpending } from './board.ts'
+import { describeSpending } from '../../pipeline/board.ts'
 
 const tones = { shipped: 'green', escalated: 'yellow', rejected: 'yellow', cancelled: 'yellow', interrupted: 'yellow', running: 'cyan' } as const
 
 export const paintStatus = (status: RunSummary['status'], text: string = status): string => styleText(tones[status], text)
 
-function reportOf({ id, status }: RunSummary): string | null {
-  if (status === 'running' || status === 'interrupted') return null
-  return runDir(id, status === 'shipped' ? 'pull-request.md' : 'hand-over.md')
-}
-
 function nextSteps(run: RunSummary): [string, string][] {
   const { id, repo, branch, base, resumable, status } = run
-  const report = reportOf(run)
+  const report = reportFile(run)
   const git = repo === process.cwd() ? 'git' : `git -C ${shellWord(repo)}`
   const steps: (false | null | [string, string])[] = [
     branch !== null && ['Review', `${git} diff ${base.slice(0, 12)} ${shellWord(branch)}`],
@@ -41,7 +36,7 @@ export function describeRun(run: RunSummary): string {
   ].join('\n')
 }
 
-export const runJson = (run: RunSummary): RunSummary & { report: string | null } => ({ ...run, report: reportOf(run) })
+export const runJson = (run: RunSummary): RunSummary & { report: string | null } => ({ ...run, report: reportFile(run) })
 
 export function runOutcome(run: RunSummary): Outcome {
   return { exit: run.status === 'shipped' ? 0 : run.status === 'rejected' ? 2 : 1, json: runJson(run), text: describeRun(run) }

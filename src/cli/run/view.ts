@@ -1,10 +1,11 @@
 import { styleText } from 'node:util'
 import { createLogUpdate } from 'log-update'
 import { formatDuration } from '../../core/format.ts'
+import { describeSpending, place, type Stage, type Task } from '../../pipeline/board.ts'
+import { narrateRun } from '../../pipeline/narrate.ts'
 import type { Watcher } from '../../pipeline/session.ts'
 import type { RunSummary } from '../../pipeline/summary.ts'
 import { printable } from '../terminal.ts'
-import { describeSpending, place, type Stage, type Task } from './board.ts'
 
 const marks = { good: ['green', '✔'], bad: ['red', '✖'], plain: ['dim', '•'] } as const
 const spinner = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏'
@@ -58,19 +59,7 @@ function liveView(stream: NodeJS.WriteStream): Required<Omit<Watcher, 'signal'>>
 }
 
 function plainView(stream: NodeJS.WriteStream): ReturnType<typeof liveView> {
-  const stages: Stage[] = []
-  const say = (text: string) => void stream.write(`${printable(text)}\n`)
-  return {
-    onEntry(entry, run) {
-      if (entry.type === 'opened' || entry.type === 'resumed') say(`run ${run.id}: ${run.title}`)
-      const task = place(stages, entry)
-      const name = 'state' in entry ? entry.state : `  ${task?.label}`
-      if (task?.result) say(`${name}: ${task.result.text} (${formatDuration(task.result.ms)})`)
-      else if (entry.type === 'intent') say(`${name}: started`)
-    },
-    onNotice: (text) => say(`  ${text}`),
-    [Symbol.dispose]() {},
-  }
+  return { ...narrateRun((line) => stream.write(`${printable(line)}\n`)), [Symbol.dispose]() {} }
 }
 
 /** Shows a run on stderr while `work` lasts. */

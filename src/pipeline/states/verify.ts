@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs'
 import type { Diagnostic } from '../../core/diagnostic.ts'
 import { Escalation } from '../../core/errors.ts'
 import type { Change } from '../../core/tree.ts'
@@ -54,5 +55,7 @@ export const verify: Handler<'verify'> = async (context, inputs) => {
   }
   const mutation = await mutateChange(context, candidate, proofs.tests)
   const evidence = { verdict, criteria, scenarios: proofs.scenarios, amendedTests, hooks: hooks.ran, mutation }
-  return { event: 'proven', outputs: { ...authored, candidate, evidence, faults: null } }
+  const files = verdict.screenshots.flatMap(({ before, after }) => (before ? [before, after] : [after]))
+  const pictures = Object.fromEntries(files.map((file) => [file, readFileSync(file, 'base64')]))
+  return { event: 'proven', outputs: { ...authored, candidate, evidence, pictures, faults: null } }
 }

@@ -1,7 +1,7 @@
-import { formatCost, formatCount, formatDuration, plural } from '../../core/format.ts'
-import type { Entry } from '../../pipeline/entries.ts'
-import type { RunSummary } from '../../pipeline/summary.ts'
-import type { State } from '../../pipeline/transitions.ts'
+import { formatCost, formatCount, formatDuration, plural } from '../core/format.ts'
+import type { Entry } from './entries.ts'
+import type { RunSummary } from './summary.ts'
+import type { State } from './transitions.ts'
 
 export interface Task {
   label: string
@@ -11,6 +11,7 @@ export interface Task {
 }
 
 export interface Stage extends Task {
+  state: State
   /** Its model calls and gates, by key. */
   tasks: Map<string, Task>
 }
@@ -39,7 +40,7 @@ export function place(stages: Stage[], entry: Entry): Task | undefined {
   const begin = (key: string, label: string) => stage?.tasks.set(key, { label, started: at }).get(key)
   switch (entry.type) {
     case 'intent':
-      return stages[stages.push({ label: doing[entry.state], started: at, tasks: new Map() }) - 1]
+      return stages[stages.push({ state: entry.state, label: doing[entry.state], started: at, tasks: new Map() }) - 1]
     case 'resumed':
       return stage?.result ? undefined : finish(stage, stage?.started ?? at, 'plain', 'interrupted')
     case 'transition':
