@@ -2,6 +2,7 @@ import { z } from 'zod'
 
 const method = z.enum(['GET', 'POST', 'PUT', 'PATCH', 'DELETE']).default('GET')
 const path = z.string().regex(/^\/(?![/\\])/, 'must be a path in the app, such as /orders')
+export { path as appPathSchema }
 
 /** An element, by ARIA role and accessible name, by label, by visible text or by CSS selector. */
 const element = z.union([

@@ -1,7 +1,9 @@
 import { execFile } from 'node:child_process'
 import { promisify } from 'node:util'
+import { configFile, readConfig } from '../core/config.ts'
 import { messageOf, UserError } from '../core/errors.ts'
 import { redact } from '../core/redact.ts'
+import { readText } from '../core/tree.ts'
 import type { GateResult } from '../core/verdict.ts'
 import { wantedTypeCoverage } from '../gates/limits.ts'
 import type { Verifier } from '../gates/types.ts'
@@ -9,7 +11,9 @@ import { createVerifier, type VerifierOptions } from '../gates/verifier.ts'
 import { defaultModel } from '../model/select.ts'
 import { describeSandboxes, selectSandbox } from '../sandbox/select.ts'
 import { findChromium } from '../toolchains/browser/chromium.ts'
-import { openBase } from './base.ts'
+import { detectProject } from '../toolchains/detect.ts'
+import { folderTree } from '../workspace/folder.ts'
+import { openRepository } from '../workspace/repository.ts'
 import { checkWaivers } from './judge.ts'
 
 export interface Check {
@@ -65,7 +69,12 @@ async function checkTypeCoverage(verifier: Verifier): Promise<Pick<Checkup, 'rep
 }
 
 async function checkRepository({ repo, sandbox, waive = [], signal, onProgress }: Options): Promise<Omit<Checkup, 'ok' | 'machine'>> {
-  const { snapshot, project } = await openBase(repo)
+  const checkout = await openRepository(repo)
+  const snapshot = await checkout.snapshot(await checkout.resolveCommit('HEAD'))
+  const working = folderTree(checkout.root)
+  const project = detectProject(snapshot, readConfig(working), checkout.prefix)
+  const isCommitted = readText(working, configFile)?.replaceAll('\r', '') === readText(snapshot, configFile)?.replaceAll('\r', '')
+  const uncommitted: Check[] = isCommitted ? [] : [{ name: 'config', status: 'warning', detail: `Tried with ${configFile} as it is in the working tree. Commit it: verify and run read it from the base commit.` }]
   checkWaivers(project, waive)
   const verifier = createVerifier({ snapshot, project, waive, signal, onProgress, sandbox: await selectSandbox(sandbox) })
   try {
@@ -74,7 +83,7 @@ async function checkRepository({ repo, sandbox, waive = [], signal, onProgress }
     const { repository, typeCoverage } = await checkTypeCoverage(verifier)
     const detail = `${project.toolchain} in ${project.root || 'the root'}, installed with ${project.packageManager.name}, at ${snapshot.commit.slice(0, 10)}`
     const setUp = warnings.map((warning): Check => ({ name: 'set-up', status: 'warning', detail: redact(warning) }))
-    return { repository: [{ name: 'project', status: 'ok', detail }, ...setUp, ...repository], gates, typeCoverage }
+    return { repository: [{ name: 'project', status: 'ok', detail }, ...uncommitted, ...setUp, ...repository], gates, typeCoverage }
   } finally {
     await verifier.close()
   }
