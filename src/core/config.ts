@@ -13,6 +13,18 @@ const commands = z.array(command).default([])
 const value = z.union([z.string(), z.number(), z.boolean()], 'must be text, a number or a boolean').transform(String)
 const valuesBy = (name: RegExp) => z.record(z.string().regex(name), value).default({})
 
+/** The route that opens a `session`. It exists only in the sandbox's build of an app whose config has such a user. */
+export const sessionPath = '/__mergeproof/session'
+
+const about = z.string().optional()
+const user = z.union(
+  [
+    z.strictObject({ path: appPathSchema, body: z.json(), about }),
+    z.strictObject({ session: z.record(z.string(), z.json()), about }).transform(({ session, ...rest }) => ({ ...rest, path: sessionPath, body: session })),
+  ],
+  'must have either `path` (such as /api/login) and `body`, or `session`',
+)
+
 /** A repository's own settings. Endpoints, keys and sandbox strength never come from here. */
 export const configSchema = z.strictObject({
   version: z.literal(1).default(1).describe('The version of this format.'),
@@ -25,9 +37,9 @@ export const configSchema = z.strictObject({
   cookies: valuesBy(/^[^\s=;]+$/).describe('Cookies that the browser sends.'),
   seed: commands.describe('Shell commands that migrate and fill a fresh database before the app starts.'),
   users: z
-    .record(z.string(), z.strictObject({ path: appPathSchema, body: z.json(), about: z.string().optional() }))
+    .record(z.string(), user)
     .default({})
-    .describe('Seeded users, each with the POST request that logs them in. Pages are rendered as the first.'),
+    .describe('Seeded users, each with the POST request that logs them in, or a session for nuxt-auth-utils. Pages are rendered as the first.'),
   upstreams: z.array(upstreamSchema).default([]).describe('Canned answers for remote APIs.'),
   waive: z.array(z.string()).default([]).describe(`Gates (${gateNames.join(', ')}) or pre-flight codes that may fail. The evidence shows each.`),
 })

@@ -11,8 +11,9 @@ export interface Base {
   project: ProjectModel
 }
 
-export async function openBase(repo: string, ref = 'HEAD'): Promise<Base> {
+/** `resolveBase` is for judging the working tree, which knows nothing of what a branch gained after HEAD left it. */
+export async function openBase(repo: string, ref = 'HEAD', resolve: 'resolveCommit' | 'resolveBase' = 'resolveCommit'): Promise<Base> {
   const repository = await openRepository(repo)
-  const snapshot = await repository.snapshot(await repository.resolveCommit(ref))
+  const snapshot = await repository.snapshot(await repository[resolve](ref))
   return { repository, snapshot, project: detectProject(snapshot, readConfig(snapshot), repository.prefix) }
 }

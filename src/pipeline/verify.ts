@@ -21,7 +21,7 @@ export interface VerifyResult extends Verdict {
 
 /** Judges the working tree, new files included, against a base commit. */
 export async function verify({ repo, base: ref, level = 'full', waive = [], sandbox: name, signal, onProgress, ...request }: VerifyOptions): Promise<VerifyResult> {
-  const { repository, snapshot, project } = await openBase(repo, ref)
+  const { repository, snapshot, project } = await openBase(repo, ref, 'resolveBase')
   checkWaivers(project, waive)
   const [changes, sandbox] = await Promise.all([repository.workingChanges(snapshot), selectSandbox(name)])
   const verifier = createVerifier({ snapshot, project, sandbox, waive, signal, onProgress })

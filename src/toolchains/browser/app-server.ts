@@ -10,6 +10,9 @@ import { scriptPath, serverLogFile, upstreamsFile } from './places.ts'
 import type { ServerEvent } from './preload.ts'
 import type { BuiltApp, Finding, Upstream } from './types.ts'
 
+/** A config can then name the app's own origin, for its allowed origins or a callback URL. */
+const usualPort = 3000
+
 export interface AppServer {
   origin: string
   /** What the server has logged since the last call. */
@@ -30,6 +33,7 @@ function launch(argv: string[], env: NodeJS.ProcessEnv, timeout?: number) {
 const isRunning = (child: ChildProcess) => child.exitCode === null && child.signalCode === null
 
 async function freePort(): Promise<number> {
+  if (!(await isListening(usualPort))) return usualPort
   const server = createServer().listen(0, '127.0.0.1')
   await once(server, 'listening')
   const { port } = server.address() as AddressInfo

@@ -31,3 +31,8 @@ export function finding(code: string, message: string, frames: Frame[] = [], fil
 export function isNetworkError(message: string): boolean {
   return /fetch failed|Failed to fetch(?! dynamically)|Network Error|<no response>|EAI_AGAIN|ENOTFOUND|ENETUNREACH/.test(message)
 }
+
+/** "ot(...).then is not a function": the minifier may choose other names in the next build. */
+export function withoutMinifiedNames(message: string): string {
+  return message.replace(/(?<![\w$.'])[\w$]{1,3}(?=[.(]| is not )|(?<=Cannot access ')[\w$]{1,3}(?=')|(?<= of ')[\w$]{1,3}(?=[.('])/g, '_')
+}

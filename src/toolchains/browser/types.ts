@@ -11,6 +11,8 @@ export interface BuildRequest {
   /** Compiled into the client, so that a page can show which build served it. */
   stamp: string
   upstreams: Upstream[]
+  /** Whether the app gets the route that opens a session for any user. */
+  opensSessions?: boolean
 }
 
 /** A finished build. Its paths are the box's. */

@@ -1,6 +1,7 @@
 /** Runs in the box: builds a Nuxt app for Node with the repository's own Nuxt. Its config file stays as it is. */
 import { writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { sessionPath } from '../../core/config.ts'
 import { importFrom, resolveFrom, runBuild } from '../browser/builder.ts'
 import { plantCanaries } from '../browser/canaries.ts'
 import { instrument } from '../browser/instrument.ts'
@@ -23,10 +24,16 @@ interface Kit {
 const cwd = process.cwd()
 const output = join(cwd, '.output')
 const watcher = join(workDir, 'watch-nitro.mjs')
+const sessionHandler = join(workDir, 'open-session.mjs')
+/** The app's own nuxt-auth-utils seals the cookie, so its version and settings do not matter. */
+const openSession = `import { defineEventHandler, readBody, setUserSession } from '#imports'
+export default defineEventHandler(async (event) => setUserSession(event, await readBody(event)))
+`
 
-await runBuild(async ({ level, stamp }) => {
+await runBuild(async ({ level, stamp, opensSessions }) => {
   const kit = await importFrom<Kit>(dirname(resolveFrom(cwd, 'nuxt') ?? join(cwd, 'package.json')), '@nuxt/kit')
   writeFileSync(watcher, 'export default (nitro) => globalThis.__mergeproofWatchNitro?.(nitro)\n')
+  writeFileSync(sessionHandler, openSession)
   const nuxt = await kit.loadNuxt({
     cwd,
     ready: false,
@@ -45,6 +52,7 @@ await runBuild(async ({ level, stamp }) => {
         static: false,
         output: { dir: output, serverDir: join(output, 'server'), publicDir: join(output, 'public') },
         plugins: [watcher],
+        handlers: opensSessions ? [{ route: sessionPath, method: 'post', handler: sessionHandler }] : [],
         // The server runs beside the installed packages, so it needs no copy of them.
         externals: { trace: false },
         minify: false,
