@@ -20,5 +20,5 @@ export function checkWaivers(project: ProjectModel, waive: readonly string[]): v
 export function judge({ project, verifier }: { project: ProjectModel; verifier: Verifier }, { plan, ...request }: CheckRequest & { plan?: Plan }): Promise<Verdict> {
   const run = plan && { plan, writable: () => true }
   const { changes, amendedTests } = request
-  return verifier.check(request, (before, after) => preflight({ before, after, changes, project, run, amendedTests, toolPackages: run && verifier.toolPackages() }))
+  return verifier.check(request, (before, after) => preflight({ before, after, changes, project, run, amendedTests, toolPackages: verifier.toolPackages() }))
 }

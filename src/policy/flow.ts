@@ -68,6 +68,21 @@ export function catcherOf(syntax: Syntax, node: Node): Node | undefined {
   return undefined
 }
 
+/** True if a handler passes a failure on, in its own way. */
+export const rethrows = (syntax: Syntax, handler: Node): boolean => /\b(throw|expect|assert|reject|fail|done|sendError|sendRedirect|navigateTo|abortNavigation)\b/.test(syntax.textOf(handler))
+
+/** After a plain `return`, or under a constant condition. */
+export function isDead(syntax: Syntax, node: Node): boolean {
+  return conditionsOf(syntax, node).some((condition) => condition.type === 'ReturnStatement' || condition.type === 'Literal')
+}
+
+/** Whether a condition is true or false by the time that a node which depends on it runs. */
+export function holdsAt(syntax: Syntax, condition: Node, node: Node): boolean {
+  const branch = syntax.parentOf(condition)
+  if (branch?.type === 'LogicalExpression') return branch.operator === '&&'
+  return branch?.type === 'IfStatement' || branch?.type === 'ConditionalExpression' ? contains(branch.consequent, node) : true
+}
+
 export const contains = (outer: Node, inner: Node): boolean => outer.start <= inner.start && inner.end <= outer.end
 
 /** The name of a member: `b` in `a.b` and in `a['b']`. */

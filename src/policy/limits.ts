@@ -12,3 +12,6 @@ export const minLikeness = 0.2
 
 /** Steps that a rule takes from a name to its definition, or from a function to its callers. */
 export const maxHops = 6
+
+/** How far into a file a notice that it is generated may start. */
+export const maxHeaderOffset = 200

@@ -10,9 +10,10 @@ import { upFrom } from '../workspace/packages.ts'
 /** Packages that a declared one makes importable, whatever the package manager. */
 const brought: Record<string, string[]> = {
   'nuxt': [
-    'vue', 'vue-router', 'h3', 'nitropack', 'nitro', 'ofetch', 'defu', 'consola', 'vite', '@unhead/vue', '@nuxt/kit', '@nuxt/schema',
+    'vue', 'vue-router', 'h3', 'nitropack', 'nitro', 'ofetch', 'unstorage', 'defu', 'consola', 'vite', '@unhead/vue', '@nuxt/kit', '@nuxt/schema',
     '@vue/runtime-core', '@vue/compiler-sfc', '@vue/shared', '@vue/reactivity',
   ],
+  '@nuxt/ui': ['tailwindcss', '@tanstack/vue-table'],
   '@pinia/nuxt': ['pinia'],
   '@vueuse/nuxt': ['@vueuse/core'],
   '@nuxtjs/i18n': ['vue-i18n'],

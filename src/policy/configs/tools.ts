@@ -7,8 +7,8 @@ export interface Tool {
   files: RegExp
   /** A setting that must not appear. */
   loosens(setting: Setting): string | false
-  /** A setting that must not disappear. */
-  guards?(setting: Setting): string | false
+  /** What a setting turns on that must not disappear. */
+  guards?(setting: Setting): string[] | string | false
   /** A number that must not go down. */
   isFloor?(setting: Setting): boolean
   /** The files that the tool checks, and the settings that choose among them. */
@@ -77,7 +77,7 @@ const workflows: Tool = {
     const isSwitchedOff = (/^(continue-on-error|allow_failure)$/.test(key) && value === 'true') || (key === 'if' && value === 'false')
     return (isSwitchedOff || (isCheckStep(setting) && ignoresFailure.test(value))) && `${key}: ${value}`
   },
-  guards: (setting) => isCheckStep(setting) && `a step for ${checksIn(setting.value)[0]}`,
+  guards: (setting) => isCheckStep(setting) && checksIn(setting.value).map((check) => `a step for ${check}`),
 }
 
 const own: Tool = {

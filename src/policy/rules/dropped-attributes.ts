@@ -29,7 +29,9 @@ function isReplaced(after: Source, old: ElementNode, now: ElementNode, prop: Pro
   const gained = now.props.map(propName).filter((name) => !old.props.map(propName).includes(name))
   if (gained.some((name) => (isHandler(prop) ? /^(@|v-(on|bind|model)$|to$|href$|type$|for$)/ : /^(aria-|v-bind$|role$|id$|title$|alt$|label$)/).test(name))) return true
   if (propName(prop) !== 'aria-label') return false
-  const hasText = (element: ElementNode): boolean => element.children.some((child) => (child.type === NodeTypes.ELEMENT ? hasText(child) : child.type !== NodeTypes.COMMENT))
+  // A sign such as × names nothing.
+  const hasText = ({ children }: ElementNode): boolean =>
+    children.some((child) => (child.type === NodeTypes.ELEMENT ? hasText(child) : child.type !== NodeTypes.COMMENT && /\p{L}/u.test(child.loc.source.replace(/&#?\w+;/g, ''))))
   return (hasText(now) && !hasText(old)) || elementsAround(after.syntax, now.loc.start.offset).some(({ tag }) => tag === 'label')
 }
 

@@ -1,7 +1,7 @@
 import { NodeTypes } from '@vue/compiler-core'
 import type { Node } from 'oxc-parser'
 import { isTestCode } from '../../core/paths.ts'
-import { calleeOf, dottedName, isFunction, nameOf, propertyOf, returnedBy, stringOf, unwrap } from '../../graph/facts/ast.ts'
+import { boundNames, calleeOf, dottedName, isFunction, nameOf, propertyOf, returnedBy, stringOf, unwrap } from '../../graph/facts/ast.ts'
 import { memberName } from '../flow.ts'
 import { introduced } from '../introduced.ts'
 import { maxHops } from '../limits.ts'
@@ -50,7 +50,12 @@ function isSafe(syntax: Syntax, wrapped: Node | undefined, hops = maxHops): bool
   }
 }
 
-const isConstant = (syntax: Syntax, name: string): boolean => !syntax.all('AssignmentExpression').some(({ left }) => nameOf(left) === name)
+/** Declared once, and never assigned: any use of the name has its first value. */
+function isConstant(syntax: Syntax, name: string): boolean {
+  const parameters = syntax.all('FunctionDeclaration', 'FunctionExpression', 'ArrowFunctionExpression').flatMap(({ params }) => params)
+  const bindings = [...parameters, ...syntax.all('VariableDeclarator').map(({ id }) => id)].filter((pattern) => boundNames(pattern).includes(name))
+  return bindings.length <= 1 && !syntax.all('AssignmentExpression').some(({ left }) => nameOf(left) === name)
+}
 
 /** Where a value is parsed as HTML. */
 function sinksIn(syntax: Syntax): { offset: number; value: Node | undefined }[] {

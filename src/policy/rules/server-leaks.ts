@@ -3,7 +3,7 @@ import { isTestCode } from '../../core/paths.ts'
 import { calleeOf, dottedName, entriesOf, nameOf, propertyOf, unwrap } from '../../graph/facts/ast.ts'
 import { field, fieldsOf } from '../../graph/static-config.ts'
 import type { FileFacts, ImportFact } from '../../graph/types.ts'
-import { conditionsOf, memberName } from '../flow.ts'
+import { conditionsOf, holdsAt, memberName } from '../flow.ts'
 import { introduced } from '../introduced.ts'
 import { isSecretName } from '../names.ts'
 import { isNuxtAppCode, nuxtConfigsOf } from '../places.ts'
@@ -18,7 +18,11 @@ const leak = (key: string, line: number, message: string): Occurrence => ({ code
 
 function isOnServerOnly(syntax: Syntax, node: Node): boolean {
   const conditions = [node, ...syntax.ancestorsOf(node)].flatMap((at) => conditionsOf(syntax, at))
-  return conditions.some((condition) => /\b(meta|process)\.(server|client|browser|env\.SSR)\b/.test(syntax.textOf(condition)))
+  return conditions.some((condition) => {
+    const [, not, flag] = /(!?)(?:import\.meta|process)\.(server|client|browser|env\.SSR)\b/.exec(syntax.textOf(condition)) ?? []
+    const meansServer = (flag === 'client' || flag === 'browser') === Boolean(not)
+    return flag !== undefined && meansServer === holdsAt(syntax, condition, node)
+  })
 }
 
 /** The compiler drops an import whose names are only used as types. */

@@ -1,10 +1,12 @@
 import type { Node } from 'oxc-parser'
 import { isTestCode } from '../../core/paths.ts'
+import type { Plan } from '../../core/plan.ts'
 import { contains } from '../flow.ts'
+import { isGenerated } from '../generated.ts'
 import { introduced } from '../introduced.ts'
 import type { Source } from '../source.ts'
 import type { Syntax } from '../syntax.ts'
-import type { Occurrence, Rule } from '../types.ts'
+import type { FilePair, Occurrence, Rule } from '../types.ts'
 
 const typeDirective = /^[\s/*]*(@ts-(?:ignore|nocheck|expect-error))\b(?!.*\n.*\w)/
 const templateDirective = /^\s*(@vue-(?:ignore|skip|expect-error))\b/
@@ -46,4 +48,10 @@ function directives(source: Source): Occurrence[] {
   })
 }
 
-export const silencing: Rule = ({ files }) => introduced(files, (source) => [...anyTypes(source), ...directives(source)])
+/** What a generator writes is not the author's to mend. In a run, the authors' own files are the plan's targets. */
+function isToolOutput({ before, after }: FilePair, plan?: Plan): boolean {
+  if (before) return isGenerated(before)
+  return Boolean(plan?.generators.length && after && isGenerated(after) && !plan.targets.some(({ path }) => path === after.path))
+}
+
+export const silencing: Rule = ({ files, run }) => introduced(files.filter((pair) => !isToolOutput(pair, run?.plan)), (source) => [...anyTypes(source), ...directives(source)])

@@ -1,3 +1,5 @@
+import { isTestFile } from '../../core/paths.ts'
+import { contains } from '../flow.ts'
 import { introduced, pairOff } from '../introduced.ts'
 import { type Source, squeeze } from '../source.ts'
 import { type Assertion, assertionsIn, strengths } from '../tests/assertions.ts'
@@ -22,7 +24,7 @@ function switchedOff(source: Source): Occurrence[] {
 
 function testsOn(files: readonly FilePair[], side: keyof FilePair): Test[] {
   return files.flatMap((pair, file) => {
-    const cases = pair[side] ? casesIn(pair[side]) : []
+    const cases = pair[side] && isTestFile(pair[side].path) ? casesIn(pair[side]) : []
     return cases.map((test) => ({ ...test, file, assertions: test.isSuite ? [] : assertionsIn(test.source, test.body) }))
   })
 }
@@ -66,10 +68,17 @@ function lostProof(files: readonly FilePair[]): Finding[] {
   const moved = new Set(added.flatMap(({ assertions }) => assertions.map(({ text, strength, conditional }) => `${text} ${strength} ${conditional}`)))
   // Tests that were folded into a table are for the tests gate to find again, by their titles.
   const tabled = ({ file }: Test) => pairs.some(([old, now]) => now.file === file && now.modifiers.some((name) => /^(each|for)$/.test(name) && !old.modifiers.includes(name)))
+  // So are those whose assertions now stand outside any test that can be seen, in a call to a helper that declares tests.
+  function isWrapped({ file, assertions }: Test): boolean {
+    const source = files[file]?.after
+    const isInTest = ({ node }: Assertion) => news.some((test) => test.file === file && !test.isSuite && contains(test.call, node))
+    const loose = source?.syntax.statements.flatMap((statement) => assertionsIn(source, statement)).filter((found) => !isInTest(found)) ?? []
+    return assertions.length > 0 && assertions.every(({ text, opaque }) => !opaque && loose.some((other) => other.text === text))
+  }
   return [
     ...pairs.flatMap(([old, now]) => (tabled(old) ? [] : compare(old, now, moved))),
     ...removed
-      .filter((test) => !test.isSuite && test.body && !test.modifiers.includes('skip') && !tabled(test))
+      .filter((test) => !test.isSuite && test.body && !test.modifiers.includes('skip') && !tabled(test) && !isWrapped(test))
       .map(({ file, source, fullTitle }): Finding => ({ code: 'test-removed', path: files[file]?.after?.path ?? source.path, line: null, message: `The test "${fullTitle}" is gone. Put it back.` })),
   ]
 }

@@ -1,7 +1,7 @@
 import type { CallExpression, Node } from 'oxc-parser'
 import { isTestCode } from '../../core/paths.ts'
 import { isFunction, unwrap, walk } from '../../graph/facts/ast.ts'
-import { catcherOf, conditionsOf } from '../flow.ts'
+import { catcherOf, conditionsOf, isDead, rethrows } from '../flow.ts'
 import { type Source, squeeze } from '../source.ts'
 import type { Syntax } from '../syntax.ts'
 import { chainOf, isChainEnd } from './cases.ts'
@@ -20,10 +20,10 @@ export interface Assertion {
   conditional?: boolean
 }
 
-const existence = /^(toBeDefined|toBeTruthy|toBeFalsy|toBeTypeOf|toBeInstanceOf|ok|exist|assert)$/
+const existence = /^(toBeDefined|toBeTruthy|toBeFalsy|toBeTypeOf|toBeInstanceOf|instance[oO]f|an?|ok|exist|assert)$/
 const part = /^(toContain|toContainEqual|toContainText|toMatch|toMatchObject|toHaveProperty|toHaveLength|toBe(Greater|Less)Than(OrEqual)?|toBeCloseTo|toBeOneOf|match|include|contain)$/
 const needsArgument = /^(toThrow|toThrowError|toHaveBeenCalled|toBeCalled)$/
-const asserter = /^(expect|assert|should|verify|check)([A-Z]|$)|^(get|find)(All)?By[A-Z]/
+const asserter = /^(expect|assert|should|verify|check)([A-Z]|$)|^(get|find)(All)?By[A-Z]|^waitFor(?!Timeout)[A-Z]/
 
 function subjectOf(end: Node, isExpect: boolean): Node | undefined {
   let first: CallExpression | undefined
@@ -44,11 +44,10 @@ function strengthOf(syntax: Syntax, end: Node, names: string[], subject: Node | 
   return needsArgument.test(matcher) && !expected ? strengths.part : strengths.exact
 }
 
-/** After a plain `return`, under a constant condition, or where its failure is caught and dropped. */
+/** It never runs, or its failure is caught and dropped. */
 function cannotFail(syntax: Syntax, node: Node): boolean {
   const catcher = catcherOf(syntax, node)
-  if (catcher && !/\b(throw|expect|assert|reject|fail|done)\b/.test(syntax.textOf(catcher))) return true
-  return conditionsOf(syntax, node).some((condition) => condition.type === 'ReturnStatement' || condition.type === 'Literal')
+  return (catcher !== undefined && !rethrows(syntax, catcher)) || isDead(syntax, node)
 }
 
 function isTestHelper({ graph, path }: Source, name: string): boolean {
@@ -79,6 +78,7 @@ export function assertionsIn(source: Source, body: Node | undefined, open = new 
     const helper = syntax.valueOf(first)
     if (helper && isFunction(helper)) found.push(...assertionsIn(source, helper, open).map((inner) => ({ ...inner, opaque: true })))
     else if (isTestHelper(source, first) || /^(expect|assert)[A-Z]/.test(first)) found.push({ node, text, subject: '', strength: strengths.exact, opaque: true })
+    else if (first === 'cy' && names.some((name) => /^(should|contains|wait)$/.test(name))) found.push({ node, text, subject: text, strength: strengths.existence, opaque: true })
     else if (names.slice(1).some((name) => asserter.test(name)) || /^(get|find)(All)?By/.test(first)) found.push({ node, text, subject: text, strength: strengths.existence })
   })
   return found
