@@ -3,10 +3,15 @@ import { join } from 'node:path'
 import type { Outcome } from './outcome.ts'
 import type { PlainOutcome } from './plain.ts'
 
+interface Trial {
+  /** The number of cases in the change that gave this result. Only a pass is ever shared. */
+  together: number
+}
+
 export interface Columns {
   /** `gates` is what ran beside pre-flight: all of them, or only the expected one. */
-  verify: Outcome & { gates: 'all' | 'expected' }
-  plain: PlainOutcome
+  verify: Trial & Outcome & { gates: 'all' | 'expected' }
+  plain: Trial & PlainOutcome
 }
 
 /** `key` changes with the app and with the case, so an outdated result is never used. */

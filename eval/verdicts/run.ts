@@ -7,6 +7,7 @@ import { withTempDir } from '../../src/workspace/files.ts'
 import { openApp, verifyChanges } from './app.ts'
 import { changesOf } from './case.ts'
 import { cases } from './cases/all.ts'
+import { groupsOf, split } from './groups.ts'
 import { outcomeOf } from './outcome.ts'
 import { runPlain } from './plain.ts'
 import { readResults, saveResult } from './results.ts'
@@ -14,44 +15,67 @@ import { tableOf } from './table.ts'
 
 const shownOutputChars = 600
 const flag = { type: 'boolean', default: false } as const
-const { values: flags } = parseArgs({
-  options: { 'plain': flag, 'again': flag, 'all-gates': flag, 'match': { type: 'string', default: '' }, 'minutes': { type: 'string', default: 'Infinity' } },
-})
-const deadline = Date.now() + Number(flags.minutes) * 60_000
+const text = (fallback: string) => ({ type: 'string', default: fallback }) as const
+const { values: flags } = parseArgs({ options: { 'plain': flag, 'again': flag, 'all-gates': flag, 'match': text(''), 'minutes': text('Infinity'), 'together': text('1') } })
+const [minutes, size] = [Number(flags.minutes), Number(flags.together)]
+if (!(minutes >= 0 && size >= 1)) throw new Error('--minutes takes a number, and --together a number from 1 up.')
+const deadline = Date.now() + minutes * 60_000
 
 await withTempDir(async (dir) => {
   const base = await openApp(dir)
+  const environment = await prepareEnvironment({ ...base, sandbox: await selectSandbox() })
   const suite = cases.map((each) => {
     const changes = changesOf(base.snapshot, each.files)
     const key = keyOf([base.snapshot.treeId, each.fault, changes.map(({ path, content }) => [path, content && sha256(content)])])
     return { ...each, changes, key, label: `${each.fault ? `${each.fault.gate} ${each.fault.code}` : 'sound'}: ${each.name}` }
   })
+  type Entry = ReturnType<typeof withResults>[number]
+
   function withResults() {
     const [verify, plain] = [readResults('verify'), readResults('plain')]
     const current = <Row extends { key: string }>(row: Row | undefined, key: string) => (row?.key === key ? row : undefined)
     return suite.map((each) => ({ ...each, verify: current(verify[each.name], each.key), plain: current(plain[each.name], each.key) }))
   }
 
-  const environment = await prepareEnvironment({ ...base, sandbox: await selectSandbox() })
-  let controlled = false
-  for (const { name, label, fault, changes, key, verify, plain } of withResults().filter((each) => new RegExp(flags.match).test(each.label))) {
-    if (Date.now() >= deadline) break
-    const gates = fault && !flags['all-gates'] ? 'expected' : 'all'
-    if (flags.plain && fault && (flags.again || !plain)) {
-      // A script that fails with no change would seem to catch every fault. One fault that got past all four shows that none does.
-      controlled ||= withResults().some((row) => row.plain?.caughtBy === null) || !(await runPlain(environment, [])).caughtBy
-      if (!controlled) throw new Error("The app's own scripts fail with no change.")
-      const { caughtBy, output } = await runPlain(environment, changes)
-      saveResult('plain', name, { key, caughtBy })
-      console.log(`${caughtBy ?? 'missed'}\t${label}${output && `\n${output.trim().slice(-shownOutputChars).replace(/^/gm, '\t')}`}`)
-    } else if (!flags.plain && (flags.again || verify?.verdict !== 'right' || (gates === 'all' && verify.gates !== gates))) {
-      const verdict = await verifyChanges(base, changes, { level: 'full', only: fault && gates === 'expected' ? [fault.gate] : undefined })
-      const outcome = outcomeOf({ fault }, verdict)
-      saveResult('verify', name, { key, gates, ...outcome })
-      console.log(`${outcome.verdict}\t${label}`)
-      if (outcome.verdict !== 'right') console.dir({ gates: verdict.gates, diagnostics: verdict.diagnostics }, { breakLength: Infinity })
-    }
+  function isDue({ fault, verify, plain }: Entry): boolean {
+    if (flags.plain) return fault !== undefined && (flags.again || !plain || plain.together > size)
+    return flags.again || verify?.verdict !== 'right' || verify.together > size || (flags['all-gates'] && verify.gates !== 'all')
   }
+
+  /** Both of these return the parts of a group that have to be tried again. */
+  async function tryPlain(group: Entry[]): Promise<Entry[][]> {
+    const { caughtBy, output } = await runPlain(environment, group.flatMap(({ changes }) => changes))
+    if (caughtBy && group.length > 1) return split(group, output)
+    for (const { name, key, label } of group) {
+      saveResult('plain', name, { key, together: group.length, caughtBy })
+      console.log(`${caughtBy ?? 'missed'}\t${label}${output && `\n${output.trim().slice(-shownOutputChars).replace(/^/gm, '\t')}`}`)
+    }
+    return []
+  }
+
+  async function tryVerify(group: Entry[]): Promise<Entry[][]> {
+    const { fault } = group[0]!
+    const only = fault && !flags['all-gates'] ? [fault.gate] : undefined
+    const verdict = await verifyChanges(base, group.flatMap(({ changes }) => changes), { level: 'full', only })
+    const outcome = outcomeOf({ fault }, verdict)
+    if (outcome.verdict !== 'right') console.dir({ gates: verdict.gates, diagnostics: verdict.diagnostics }, { breakLength: Infinity, depth: 2 })
+    if (!verdict.ok && group.length > 1) return split(group, verdict.diagnostics.map(({ path }) => path).join())
+    for (const { name, key, label } of group) {
+      saveResult('verify', name, { key, together: group.length, gates: only ? 'expected' : 'all', ...outcome })
+      console.log(`${outcome.verdict}\t${label}`)
+    }
+    return []
+  }
+
+  const due = withResults().filter((each) => new RegExp(flags.match).test(each.label) && isDue(each))
+  const { alone = [], grouped = [] } = Object.groupBy(due, ({ fault }) => (fault && !flags.plain ? 'alone' : 'grouped'))
+  const waiting = [...groupsOf(alone, 1), ...groupsOf(grouped, size)]
+  // A script that fails with no change would seem to catch every fault. One fault that got past all four shows that none does.
+  if (flags.plain && due.length > 0 && !withResults().some(({ plain }) => plain?.caughtBy === null) && (await runPlain(environment, [])).caughtBy) {
+    throw new Error("The app's own scripts fail with no change.")
+  }
+  while (waiting.length > 0 && Date.now() < deadline) waiting.unshift(...(await (flags.plain ? tryPlain : tryVerify)(waiting.shift()!)))
+
   const rows = withResults()
   console.log(tableOf(rows))
   process.exitCode = rows.every(({ verify }) => verify?.verdict === 'right') ? 0 : 1
