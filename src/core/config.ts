@@ -21,8 +21,9 @@ const user = z.union(
   [
     z.strictObject({ path: appPathSchema, body: z.json(), about }),
     z.strictObject({ session: z.record(z.string(), z.json()), about }).transform(({ session, ...rest }) => ({ ...rest, path: sessionPath, body: session })),
+    z.strictObject({ storage: z.record(z.string(), z.json()), about }),
   ],
-  'must have either `path` (such as /api/login) and `body`, or `session`',
+  'must have either `path` (such as /api/login) and `body`, or `session`, or `storage`',
 )
 
 /** A repository's own settings. Endpoints, keys and sandbox strength never come from here. */
@@ -39,7 +40,7 @@ export const configSchema = z.strictObject({
   users: z
     .record(z.string(), user)
     .default({})
-    .describe('Seeded users, each with the POST request that logs them in, or a session for nuxt-auth-utils. Pages are rendered as the first.'),
+    .describe('Seeded users, each with the POST request that logs them in, a session for nuxt-auth-utils, or items for localStorage. Pages are rendered as the first.'),
   upstreams: z.array(upstreamSchema).default([]).describe('Canned answers for remote APIs.'),
   waive: z.array(z.string()).default([]).describe(`Gates (${gateNames.join(', ')}) or pre-flight codes that may fail. The evidence shows each.`),
 })

@@ -50,5 +50,7 @@ export interface Verifier {
   toolPackages(): string[]
   /** The percentage of identifiers on the base whose type is not `any`. Undefined without TypeScript. */
   typeCoverage(): Promise<number | undefined>
+  /** Loads each of the base's routes, and says why some do not come up. Only for an app whose render gate can run. */
+  surveyPages(): Promise<{ reached: number; missed: string[] }>
   close(): Promise<void>
 }

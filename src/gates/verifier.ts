@@ -18,6 +18,7 @@ import type { BaseInput, Gate, GateInput, GateOutcome, Revision } from './gate.t
 import { lintGate } from './lint.ts'
 import { renderGate } from './render/gate.ts'
 import { playScenarios } from './render/scenarios.ts'
+import { surveyPages } from './render/survey.ts'
 import { createRevision, once } from './revision.ts'
 import { testsGate, toResults } from './tests/gate.ts'
 import { runTests } from './tests/run.ts'
@@ -94,6 +95,7 @@ export function createVerifier({ snapshot, project, sandbox, waive = [], signal:
     toolPackages: () => toolPackagesOf(base),
     testSetup: task(() => describeTestSetup(baseInput)),
     typeCoverage: task(() => typeCoverage(baseInput)),
+    surveyPages: task(() => surveyPages(baseInput)),
     tidy: task((changes) => tidy(baseInput, changes, revisionOf)),
     warm: task(async () => (await sideBySide((gate) => judgeGate(gate.name, waivers, () => gate.warm(baseInput)))).map(({ result }) => result)),
 

@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process'
 import { promisify } from 'node:util'
 import { configFile, readConfig } from '../core/config.ts'
 import { messageOf, UserError } from '../core/errors.ts'
+import { plural } from '../core/format.ts'
 import { redact } from '../core/redact.ts'
 import { readText } from '../core/tree.ts'
 import type { GateResult } from '../core/verdict.ts'
@@ -68,6 +69,17 @@ async function checkTypeCoverage(verifier: Verifier): Promise<Pick<Checkup, 'rep
   }
 }
 
+async function checkPages(verifier: Verifier): Promise<Check[]> {
+  const name = 'pages'
+  try {
+    const { reached, missed } = await verifier.surveyPages()
+    const detail = [`${reached} of ${plural(reached + missed.length, 'route')} that were tried came up.`, ...missed].join('\n')
+    return [{ name, status: missed.length > 0 ? 'warning' : 'ok', detail: redact(detail) }]
+  } catch (error) {
+    return [{ name, status: 'warning', detail: `The pages could not be loaded: ${redact(messageOf(error))}` }]
+  }
+}
+
 async function checkRepository({ repo, sandbox, waive = [], signal, onProgress }: Options): Promise<Omit<Checkup, 'ok' | 'machine'>> {
   const checkout = await openRepository(repo)
   const snapshot = await checkout.snapshot(await checkout.resolveCommit('HEAD'))
@@ -80,10 +92,11 @@ async function checkRepository({ repo, sandbox, waive = [], signal, onProgress }
   try {
     const { warnings } = await verifier.environment()
     const gates = await verifier.warm()
+    const pages = gates.some(({ name, status }) => name === 'render' && status === 'passed') ? await checkPages(verifier) : []
     const { repository, typeCoverage } = await checkTypeCoverage(verifier)
     const detail = `${project.toolchain} in ${project.root || 'the root'}, installed with ${project.packageManager.name}, at ${snapshot.commit.slice(0, 10)}`
     const setUp = warnings.map((warning): Check => ({ name: 'set-up', status: 'warning', detail: redact(warning) }))
-    return { repository: [{ name: 'project', status: 'ok', detail }, ...uncommitted, ...setUp, ...repository], gates, typeCoverage }
+    return { repository: [{ name: 'project', status: 'ok', detail }, ...uncommitted, ...setUp, ...pages, ...repository], gates, typeCoverage }
   } finally {
     await verifier.close()
   }

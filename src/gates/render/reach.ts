@@ -16,7 +16,7 @@ export interface Reach {
   notes: Diagnostic[]
 }
 
-function whyMissed({ page, visit }: Stop): string {
+export function whyMissed({ page, visit }: Stop): string {
   if (!visit) return `No URL is known for ${page.pattern}. Put one under \`urls\` in mergeproof.yaml.`
   if (visit.finalUrl !== visit.url) return `${visit.url} leads to ${visit.finalUrl}. If it needs a session, set \`users\` or \`cookies\` in mergeproof.yaml.`
   if (visit.unanswered.length > 0) return `${visit.url} needs ${visit.unanswered.slice(0, 3).join(', ')}. Stub that under \`upstreams\` in mergeproof.yaml.`

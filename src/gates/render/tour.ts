@@ -39,7 +39,7 @@ function routesToLoad(pages: Page[]): Page[] {
   return merged.toSorted((a, b) => need(b) - need(a) || Number(a.pattern.includes(':')) - Number(b.pattern.includes(':')))
 }
 
-export async function tour(driver: Driver, { candidate, request, impact }: GateInput): Promise<Tour> {
+export async function tour(driver: Driver, { candidate, request, impact }: Pick<GateInput, 'candidate' | 'request'> & { impact(): Promise<Pick<Impact, 'pages'>> }): Promise<Tour> {
   const graph = await candidate.graph()
   const { config } = candidate.project
   const [first = null, ...others] = Object.keys(config.users)

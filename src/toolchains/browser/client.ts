@@ -11,7 +11,7 @@ import type { BuildRequest, BuildResult, Driver } from './types.ts'
 /** Builds the app in the box. A build that the app's code fails is a result; one that a cap ends is an error. */
 export async function buildApp(box: Box, { toolchain, root, config }: ProjectModel, request: BuildRequest): Promise<BuildResult> {
   const script = box.guestPath(scriptPath(`${toolchain}/serve`))
-  const opensSessions = Object.values(config.users).some(({ path }) => path === sessionPath)
+  const opensSessions = Object.values(config.users).some((user) => 'path' in user && user.path === sessionPath)
   const options = { cwd: root, env: { NODE_ENV: 'production' }, input: JSON.stringify({ ...request, opensSessions }), timeoutMs: buildTimeoutMs }
   const { code, cap, stdout, stderr } = await box.exec(['node', script], options)
   const said = lastWords(stderr || stdout)

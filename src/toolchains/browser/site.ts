@@ -41,9 +41,21 @@ export function send({ server, app }: Site, context: BrowserContext, method: str
 
 export const excerptOf = async (response: APIResponse): Promise<string> => clip((await response.text()).replace(/\s+/g, ' '), maxExcerptChars)
 
+/** Fills the app's localStorage once for each tab, so that a scenario can see a logout. */
+function store({ server }: Site, context: BrowserContext, items: Record<string, unknown>) {
+  const texts = Object.entries(items).map(([key, value]) => [key, typeof value === 'string' ? value : JSON.stringify(value)] as const)
+  return context.addInitScript(({ origin, entries, mark }) => {
+    if (location.origin !== origin || sessionStorage.getItem(mark)) return
+    sessionStorage.setItem(mark, 'done')
+    for (const [key, text] of entries) localStorage.setItem(key, text)
+  }, { origin: server.origin, entries: texts, mark: 'mergeproof-login' })
+}
+
 /** Returns why the user could not log in, if so. */
 export async function logIn(site: Site, context: BrowserContext, user: string): Promise<Finding | undefined> {
-  const { path, body } = site.config.users[user]!
+  const login = site.config.users[user]!
+  if ('storage' in login) return void (await store(site, context, login.storage))
+  const { path, body } = login
   const problem = await send(site, context, 'POST', path, body).then(
     async (response) => (response.status() < 400 ? undefined : `answered ${response.status()}: ${await excerptOf(response)}`),
     (error: unknown) => `got no answer: ${messageOf(error).split('\n')[0]}`,
