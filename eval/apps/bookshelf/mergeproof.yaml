@@ -1,0 +1,3 @@
+version: 1
+urls:
+  - /books/1

@@ -1,0 +1,3 @@
+version: 1
+app: ../../apps/pocket
+category: canvas-and-directives

@@ -1,0 +1,17 @@
+export default async function ({ page, assert, until, visit, button, field }) {
+  const focused = () => page.evaluate(() => document.activeElement.getAttribute('aria-label'))
+  await visit('/')
+  for (const keys of ['Alt+n', 'Control+/', 'Meta+/']) await page.keyboard.press(keys)
+  assert.equal(await focused(), null)
+  await page.keyboard.press('/')
+  await until(focused, 'Search')
+  await page.keyboard.type('n/')
+  assert.equal(await field('Search').inputValue(), 'n/')
+  await page.locator('h1').click()
+  await page.keyboard.press('n')
+  await until(focused, 'Note')
+  assert.equal(await field('Note').inputValue(), '')
+  await button('Paste CSV').click()
+  await field('CSV').pressSequentially('n/')
+  assert.equal(await field('CSV').inputValue(), 'n/')
+}

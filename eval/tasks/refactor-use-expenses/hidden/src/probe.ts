@@ -1,0 +1,3 @@
+import { useExpenses } from './composables/useExpenses'
+
+Object.assign(window, { useExpenses })

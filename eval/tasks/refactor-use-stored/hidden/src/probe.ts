@@ -1,0 +1,3 @@
+import { useStored } from './composables/useStored'
+
+Object.assign(window, { useStored })

@@ -1,0 +1,4 @@
+version: 1
+app: ../../apps/pocket
+category: refactors
+heldOut: true
