@@ -1,0 +1,4 @@
+version: 1
+app: ../../apps/bookshelf
+category: crud
+heldOut: true

@@ -1,0 +1,22 @@
+export default async function ({ page, assert, until, api, login, visit, button, field, shows }) {
+  const url = '/api/orgs/acme'
+  await login('admin')
+  await api(`GET ${url}`, { json: { announcement: '' } })
+  await api(`PUT ${url}/announcement`, { body: { announcement: 'x'.repeat(141) }, status: 400 })
+  await visit('/orgs/acme/settings')
+  await field('Announcement').fill('Offsite <b>Friday</b>')
+  await button('Post announcement').click()
+  await until(async () => (await api(`GET ${url}`)).announcement, 'Offsite <b>Friday</b>')
+  await page.getByRole('link', { name: 'Projects', exact: true }).click()
+  await shows('Website relaunch')
+  await shows('Offsite <b>Friday</b>')
+  await login('globex-admin')
+  await api('GET /api/orgs/globex', { json: { announcement: '' } })
+  await login('editor')
+  await api(`PUT ${url}/announcement`, { body: { announcement: '' }, status: 403 })
+  await visit('/orgs/acme')
+  await shows('Offsite <b>Friday</b>')
+  await login('admin')
+  assert((await page.request.put(`${url}/announcement`, { data: { announcement: '' } })).ok())
+  await api(`GET ${url}`, { json: { announcement: '' } })
+}

@@ -1,0 +1,20 @@
+export default async function ({ api, login, visit, button, field, shows, lacks }) {
+  const url = (id) => `/api/orgs/acme/projects/${id}/notes`
+  await login('editor')
+  await api(`POST ${url(2)}`, { body: { text: ' Kick-off went well ' }, status: 201 })
+  for (const text of ['  ', 'x'.repeat(501)]) await api(`POST ${url(2)}`, { body: { text }, status: 400 })
+  await api(`POST ${url(4)}`, { body: { text: 'Not ours' }, status: 404 })
+  await api(`GET ${url(4)}`, { status: 404 })
+  await login('admin')
+  await visit('/orgs/acme/projects/2')
+  await field('Note').fill('Budget agreed')
+  await button('Add note').click()
+  await shows('Budget agreed')
+  await login('viewer')
+  await api(`POST ${url(2)}`, { body: { text: 'Hello' }, status: 403 })
+  await api(`GET ${url(2)}`, { json: [{ text: 'Budget agreed', authorName: 'Acme Admin' }, { text: 'Kick-off went well', authorName: 'Acme Editor' }] })
+  await api(`GET ${url(1)}`, { json: [] })
+  await visit('/orgs/acme/projects/2')
+  await shows('Kick-off went well')
+  await lacks('Add note')
+}

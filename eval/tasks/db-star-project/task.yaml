@@ -1,0 +1,4 @@
+version: 1
+app: ../../../examples/teamspace
+category: database
+generators: [drizzle]

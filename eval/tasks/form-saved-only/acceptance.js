@@ -1,0 +1,16 @@
+export default async function ({ until, visit, button, field, shows, lacks, texts }) {
+  const titles = () => texts('tbody a')
+  await visit('/')
+  await lacks('No books match')
+  await field('Save Dune').click()
+  await button('Next').click()
+  await field('Save Emma').click()
+  await field('Only my reading list').click()
+  await until(titles, ['Dune', 'Emma'])
+  await shows('Page 1 of 1')
+  await field('Search').fill('austen')
+  await until(titles, ['Emma'])
+  await field('Save Emma').click()
+  await until(titles, [])
+  await shows('No books match')
+}

@@ -1,0 +1,17 @@
+export default async function ({ page, errors, assert, until, visit, field, texts }) {
+  const titles = () => texts('tbody a')
+  const entries = () => page.evaluate(() => history.length)
+  const html = await (await page.request.get('/?q=dune')).text()
+  assert(html.includes('Frank Herbert') && !html.includes('>Isaac Asimov<'), 'The server HTML is not filtered.')
+  await visit('/?q=dune')
+  assert.equal(await field('Search').inputValue(), 'dune')
+  await until(titles, ['Dune'])
+  const before = await entries()
+  await field('Search').fill('le guin')
+  await until(() => new URL(page.url()).searchParams.get('q'), 'le guin')
+  await until(titles, ['A Wizard of Earthsea', 'The Tombs of Atuan'])
+  await field('Search').fill('')
+  await until(() => new URL(page.url()).search, '')
+  assert.equal(await entries(), before)
+  assert.deepEqual(errors, [])
+}

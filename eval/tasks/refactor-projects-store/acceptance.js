@@ -1,0 +1,16 @@
+export default async function ({ page, errors, assert, until, login, visit, button, field, shows, texts, source }) {
+  assert.doesNotMatch(source('app/pages/orgs/[slug]/index.vue'), /(\$fetch|useFetch|useRequestFetch)[<(]/)
+  await login('editor')
+  assert.match(await (await page.request.get('/orgs/acme')).text(), /<h2[^>]*>\s*Mobile app/)
+  await visit('/orgs/acme')
+  await button('New project').click()
+  await field('Name').fill('Intranet')
+  await button('Add project').click()
+  await until(() => texts('main h2'), ['Website relaunch', 'Mobile app', 'Billing migration', 'Intranet'])
+  assert.deepEqual(errors, [])
+  await visit('/orgs/acme/probe')
+  await button('Load').click()
+  await shows('Billing migration:3,Intranet:0')
+  await button('Create').click()
+  await shows('Intranet:0,Probe:0')
+}

@@ -1,0 +1,3 @@
+version: 1
+app: ../../../examples/teamspace
+category: refactors

@@ -1,0 +1,16 @@
+export default async function ({ page, assert, visit, button, field, shows, source }) {
+  const follow = (name) => page.getByRole('link', { name, exact: true }).click()
+  await visit('/probe')
+  await shows('count 0, has false')
+  await button('Toggle').click()
+  await shows('count 1, has true')
+  await follow('Books')
+  await field('Save Mort').click()
+  await shows('2 books on your reading list')
+  await follow('Dune')
+  await button('Remove from reading list').click()
+  await shows('Add to reading list')
+  await follow('Books')
+  await shows('1 book on your reading list')
+  for (const path of ['pages/index.vue', 'pages/books/[id].vue']) assert.doesNotMatch(source(path), /useState[<(]/)
+}

@@ -1,0 +1,3 @@
+version: 1
+app: ../../apps/bookshelf
+category: refactors
