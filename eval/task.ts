@@ -48,7 +48,7 @@ export async function openApp({ app }: Task, cwd: string): Promise<Base> {
     cpSync(app, cwd, { recursive: true, verbatimSymlinks: true, filter: (path) => !unlisted.has(basename(path)) })
     const date = '2026-01-01T00:00:00Z'
     const place = { cwd, env: { GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date }, config: { 'user.name': 'Evaluation', 'user.email': 'evaluation@localhost' } }
-    for (const args of [['init', '-q', '-b', 'main'], ['add', '-A'], ['commit', '-q', '--no-gpg-sign', '-m', 'Base']]) await git(place, args)
+    for (const args of [['init', '-q', '-b', 'main'], ['add', '-A', '--force'], ['commit', '-q', '--no-gpg-sign', '-m', 'Base']]) await git(place, args)
   }
   return openBase(cwd)
 }
