@@ -101,7 +101,7 @@ it('has a wrong blind test rewritten when the arbiter agrees, neither seeing the
 })
 
 it('amends an old test that the change outdates, and ships a draft that says so', async () => {
-  const outdating = patch('src/label.ts', '  return `$', "  if (cents === 0) return 'Free'\n  return `$") + patch('src/label.ts', 'export function', 'export const banner = label\n\nexport function')
+  const outdating = patch('src/label.ts', '  return', "  if (cents === 0) return 'Free'\n  return") + patch('src/label.ts', 'export function', 'export const banner = label\n\nexport function')
   const shop = await openShop({
     frontend: [outdating],
     tester: [undefined, patch('test/cart.test.ts', "'$0.00'", "'Free'")],
