@@ -29,11 +29,11 @@ export interface PlannerBrief<Accepted> {
 
 function describeMeans({ generators, config }: ProjectModel, canPlayScenarios: boolean): string {
   const names = Object.keys(generators)
-  const users = Object.entries(config.users).map(([name, { about }]) => (about ? `${name} (${about})` : name))
   return section(
     'Means',
     `Generators: ${names.join(', ') || 'none'}.`,
-    canPlayScenarios ? `Scenarios can log in as: ${users.join('; ') || 'nobody'}.` : 'Scenarios cannot be played here.',
+    canPlayScenarios ? `Scenarios can log in as: ${Object.keys(config.users).join(', ') || 'nobody'}.` : 'Scenarios cannot be played here.',
+    config.urls.length > 0 && `Sample URLs: ${config.urls.join(' ')}`,
   )
 }
 

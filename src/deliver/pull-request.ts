@@ -31,8 +31,9 @@ function criterionRow({ criterion: { id, text, derived, kept }, proofs, gap }: C
 
 function describeCoverage({ coverage }: Verdict): string {
   if (!coverage) return 'Line coverage was not measured.'
-  const change = coverage.change - coverage.base
-  return `Line coverage: ${coverage.base.toFixed(1)}% → ${coverage.change.toFixed(1)}% (${change < 0 ? '' : '+'}${change.toFixed(1)} points).`
+  const [before, after] = [coverage.base.toFixed(1), coverage.change.toFixed(1)]
+  const change = Number(after) - Number(before)
+  return `Line coverage: ${before}% → ${after}% (${change < 0 ? '' : '+'}${change.toFixed(1)} points).`
 }
 
 function describeMutation({ killed, missed, untried }: Mutation): string {
