@@ -19,6 +19,6 @@ export async function assemble({ snapshot, project, verifier }: RunContext, inpu
   // The contract and the dependencies come last: whatever the code artifact holds, they stay as they were locked.
   const changes = mergeChanges(snapshot, authored.code, proofs.tests, dependencies, contract)
   if (plan.generators.length === 0) return { authored, proofs, changes, diagnostics: [] }
-  const generated = await runGenerators({ environment: await verifier.environment(), project, base: snapshot, changes, names: plan.generators })
+  const generated = await runGenerators({ environment: await verifier.environment(), project, base: snapshot, changes, names: plan.generators, label: plan.title })
   return { authored, proofs, changes: mergeChanges(snapshot, changes, generated.changes), diagnostics: generated.diagnostics }
 }
