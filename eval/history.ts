@@ -1,15 +1,8 @@
+import type { PastCommit } from '../src/core/history.ts'
 import { isManifest, isTestCode } from '../src/core/paths.ts'
-import { git } from '../src/workspace/git.ts'
+import { readHistory } from '../src/workspace/history.ts'
 
-export interface PastCommit {
-  id: string
-  parent: string
-  title: string
-  body: string
-  /** `status` is git's letter: A, M or D. */
-  files: { status: string; path: string }[]
-}
-
+const maxCommits = 10_000
 const maxSourceFiles = 5
 const source = /\.(vue|[cm]?[jt]sx?|s?css)$/
 
@@ -25,12 +18,5 @@ function isSmallChange(commit: PastCommit): boolean {
 
 /** A repository's small fixes and features, newest first. */
 export async function smallChanges(repo: string): Promise<PastCommit[]> {
-  const log = await git({ cwd: repo }, ['log', '--no-merges', '--no-renames', '--name-status', '-z', '--format=%x01%H%x02%P%x02%s%x02%b%x02'])
-  const commits = log.split('\x01').slice(1).map((entry): PastCommit => {
-    const [id = '', parent = '', title = '', body = '', names = ''] = entry.split('\x02')
-    const fields = names.replace(/^[\0\n]+/, '').split('\0')
-    const files = fields.flatMap((status, at) => (at % 2 === 0 && status ? { status, path: fields[at + 1]! } : []))
-    return { id, parent, title, body: body.replace(/^[\w-]+-by: .*$/gim, '').trim(), files }
-  })
-  return commits.filter((commit) => commit.parent && isSmallChange(commit))
+  return (await readHistory(repo, 'HEAD', maxCommits)).filter((commit) => commit.parent && isSmallChange(commit))
 }

@@ -1,10 +1,12 @@
 /** How often `context` finds the files of a real commit, given its message and its parent. See docs/context.md. */
 import { basename, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
+import type { PastCommit } from '../src/core/history.ts'
 import { selectContext } from '../src/graph/context.ts'
 import { openBase } from '../src/pipeline/base.ts'
 import { indexProject } from '../src/toolchains/index-project.ts'
-import { changedSources, type PastCommit, smallChanges } from './history.ts'
+import { readHistory } from '../src/workspace/history.ts'
+import { changedSources, smallChanges } from './history.ts'
 
 const usage = 'node eval/localise.ts [--set tuning|held-out] [--commits N] [--misses] REPOSITORY...'
 const { values, positionals } = parseArgs({
@@ -16,28 +18,37 @@ if (positionals.length === 0 || !['tuning', 'held-out'].includes(values.set) || 
   process.exit(2)
 }
 
+type Ranks = Record<'sources' | 'any', number[]>
+
 /** A commit's id decides its set, so nobody chooses it. */
 const setOf = ({ id }: PastCommit) => (Number.parseInt(id.at(-1)!, 16) % 2 === 0 ? 'tuning' : 'held-out')
 
-/** Each changed file's place in the context, counted from 1. */
-async function ranksOf(repo: string, commit: PastCommit): Promise<number[]> {
+/** The place in the context, counted from 1, of each changed source file, and of each changed file of any kind that the parent has. */
+async function ranksOf(repo: string, commit: PastCommit): Promise<Ranks> {
   const { snapshot, project } = await openBase(repo, commit.parent)
-  const { files } = selectContext(indexProject(snapshot, project), { title: commit.title, body: commit.body, criteria: [], attachments: [] })
-  return changedSources(commit).map((path) => {
-    const rank = files.findIndex((file) => file.path === path) + 1 || Infinity
-    if (values.misses && rank > 15) console.error(`${commit.id.slice(0, 8)} ${commit.title}: ${path} (${rank})`)
-    return rank
-  })
+  const ticket = { title: commit.title, body: commit.body, criteria: [], attachments: [] }
+  const { files } = selectContext(indexProject(snapshot, project), ticket, await readHistory(repo, commit.parent))
+  const rankOf = (path: string) => files.findIndex((file) => file.path === path) + 1 || Infinity
+  const sources = changedSources(commit)
+  if (values.misses) for (const path of sources) if (rankOf(path) > 15) console.error(`${commit.id.slice(0, 8)} ${commit.title}: ${path} (${rankOf(path)})`)
+  return { sources: sources.map(rankOf), any: commit.files.filter(({ status }) => status !== 'A').map(({ path }) => rankOf(path)) }
 }
 
-function row(commits: number[][]) {
-  const ranks = commits.flat()
-  const within = (limit: number) => `${((100 * ranks.filter((rank) => rank <= limit).length) / ranks.length).toFixed(1)}%`
-  const whole = commits.filter((own) => own.every((rank) => rank <= 15)).length
-  return { 'commits': commits.length, 'files': ranks.length, 'first 5': within(5), 'first 15': within(15), 'in the map': within(Number.MAX_VALUE), 'commits with all in 15': whole }
+const within = (ranks: number[], limit: number) => `${((100 * ranks.filter((rank) => rank <= limit).length) / ranks.length).toFixed(1)}%`
+
+function row(commits: Ranks[]) {
+  const sources = commits.flatMap((ranks) => ranks.sources)
+  return {
+    'commits': commits.length,
+    'source files': sources.length,
+    'first 5': within(sources, 5),
+    'first 15': within(sources, 15),
+    'in the map': within(sources, Number.MAX_VALUE),
+    'any file, first 15': within(commits.flatMap(({ any }) => any), 15),
+  }
 }
 
-const results = new Map<string, number[][]>()
+const results = new Map<string, Ranks[]>()
 for (const repo of positionals) {
   const commits = (await smallChanges(repo)).filter((commit) => setOf(commit) === values.set).slice(0, Number(values.commits))
   const ranks = []

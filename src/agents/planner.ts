@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import type { PastCommit } from '../core/history.ts'
 import { type PlanDraft, planDraftSchema } from '../core/plan.ts'
 import type { ProjectModel } from '../core/project.ts'
 import type { Ticket } from '../core/ticket.ts'
@@ -21,6 +22,7 @@ export interface PlannerBrief<Accepted> {
   ticket: Ticket
   project: ProjectModel
   graph: Graph
+  history: PastCommit[]
   canPlayScenarios: boolean
   /** What went wrong with an earlier plan. */
   evidence?: string
@@ -39,10 +41,10 @@ function describeMeans({ generators, config }: ProjectModel, canPlayScenarios: b
 
 export async function makePlan<Accepted>(
   ask: Ask,
-  { ticket, project, graph, canPlayScenarios, evidence, review }: PlannerBrief<Accepted>,
+  { ticket, project, graph, history, canPlayScenarios, evidence, review }: PlannerBrief<Accepted>,
 ): Promise<{ plan: Accepted } | { questions: string[] } | { problems: string[] }> {
   const parts = [
-    selectContext(graph, ticket).text,
+    selectContext(graph, ticket, history).text,
     describeMeans(project, canPlayScenarios),
     describeTicket(ticket),
     describeAttachments(ticket),

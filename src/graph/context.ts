@@ -1,10 +1,11 @@
+import type { PastCommit } from '../core/history.ts'
 import type { Ticket } from '../core/ticket.ts'
 import { countTokens } from '../core/tokens.ts'
 import { fitsIn, fitted, takeWithin } from './excerpt.ts'
 import { houseRules } from './house-rules.ts'
 import { bodyTokens, contextTokens, dependencyTokens, mapTokens, tokensPerBody } from './limits.ts'
 import { readQuery } from './localise/query.ts'
-import { type Ranked, type Ranking, rankFiles } from './localise/rank.ts'
+import { byMatch, type Ranked, type Ranking, rankFiles } from './localise/rank.ts'
 import { stemsIn } from './localise/words.ts'
 import { repositoryMap } from './map.ts'
 import { quoteFile, showableText } from './text.ts'
@@ -35,10 +36,10 @@ function describeDependencies({ project }: Graph, terms: ReadonlyMap<string, num
 
 function chooseBodies(graph: Graph, { files, linesIn }: Ranking, maxTokens: number): Map<string, { text: string; whole: boolean }> {
   const bodies = new Map<string, { text: string; whole: boolean }>()
-  const candidates = files.filter(({ kind }) => kind !== 'test' && kind !== 'generated').slice(0, bodyCandidates)
+  const candidates = byMatch(files).filter(({ kind }) => kind !== 'test' && kind !== 'generated').slice(0, bodyCandidates)
   let room = maxTokens
-  for (const { path, score, kind } of candidates) {
-    const share = score / candidates[0]!.score
+  for (const { path, match, kind } of candidates) {
+    const share = match / candidates[0]!.match
     if (!(share >= bodyThreshold)) break
     const content = showableText(graph.tree, path)!
     const allowance = Math.min(room - countTokens(quoteFile(path, '')), tokensPerBody * (bodies.size === 0 ? 1.6 : share) * (kind === 'source' ? 1 : 0.6))
@@ -52,15 +53,17 @@ function chooseBodies(graph: Graph, { files, linesIn }: Ranking, maxTokens: numb
 }
 
 /** What the planner is shown of a repository: its packages and rules, a ranked map, and the best-ranked code. */
-export function selectContext(graph: Graph, ticket: Ticket): Context {
+export function selectContext(graph: Graph, ticket: Ticket, history?: readonly PastCommit[]): Context {
   const query = readQuery(graph, ticket)
-  const { files: ranked, linesIn } = rankFiles(graph, query)
+  const { files: ranked, linesIn } = rankFiles(graph, query, history)
   const isTicket = ({ path, kind }: Ranked) => kind === 'prose' && ticket.body !== '' && showableText(graph.tree, path)!.includes(ticket.body.trim())
   const ranking = { files: ranked.filter((file) => !isTicket(file)), linesIn }
   const titled = (title: string, content?: string) => (content ? [`# ${title}\n${content}`] : [])
   const preamble = [...titled('Packages', describeDependencies(graph, query.terms)), ...titled('House rules', houseRules(graph.tree, graph.project.root))]
   const bodies = chooseBodies(graph, ranking, Math.max(bodyTokens, contextTokens - mapTokens - countTokens(preamble.join('\n'))))
-  const listed = ranking.files.filter(({ path, kind, score }) => score > ranking.files[0]!.score * bodyThreshold || bodies.has(path) || !/generated|data|prose/.test(kind))
+  const least = (byMatch(ranking.files)[0]?.match ?? 0) * bodyThreshold
+  const worthListing = ranking.files.filter(({ kind, match }) => match > least || !/generated|data|prose/.test(kind))
+  const listed = [...new Set([...ranking.files.filter(({ path }) => bodies.has(path)), ...worthListing])]
   const map = repositoryMap(graph, listed, mapTokens, new Set([...bodies].flatMap(([path, { whole }]) => (whole ? path : []))))
   const code = [...bodies.values()].map((body) => body.text).join('\n')
   const text = [...preamble, ...titled('Files, by folder', map.text), ...titled('The likeliest code (⋮ marks lines left out)', code)].join('\n\n')

@@ -3,7 +3,7 @@ import { excerpt, fitted, takeWithin } from './excerpt.ts'
 import { readInstalled } from './installed.ts'
 import { mentionedFiles } from './localise/frames.ts'
 import { readQuery } from './localise/query.ts'
-import { rankFiles } from './localise/rank.ts'
+import { byMatch, rankFiles } from './localise/rank.ts'
 import { isUnder } from './paths.ts'
 import { signatureIn } from './skeleton.ts'
 import { linesOfNodes } from './slice.ts'
@@ -60,7 +60,7 @@ function showInstalled({ components, installedDir }: Graph, name: string): strin
 function search(graph: Graph, words: string, maxTokens: number): string {
   const query = readQuery(graph, { title: words, body: '', criteria: [] })
   const { files, linesIn } = rankFiles(graph, { ...query, phrases: [...query.phrases, words.toLowerCase()] })
-  const hits = files.values().flatMap(({ path, kind }) => {
+  const hits = byMatch(files).values().flatMap(({ path, kind }) => {
     const text = kind === 'generated' ? undefined : textOf(graph, path)
     const wanted = text === undefined ? [] : linesIn(path, text)
     return text && (wanted.length > 0 || query.routes.has(path)) ? [quoteFile(path, excerpt(text, tokensPerHit, { wanted }))] : []

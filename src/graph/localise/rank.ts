@@ -1,12 +1,17 @@
+import type { PastCommit } from '../../core/history.ts'
 import { isUnder } from '../paths.ts'
 import type { Graph } from '../types.ts'
 import { type Document, documentsOf, type Kind } from './documents.ts'
+import { historyScores } from './history.ts'
 import type { Query } from './query.ts'
 import { addTo, type Counts, stemsIn, termsOf } from './words.ts'
 
 export interface Ranked {
   path: string
   kind: Kind
+  /** How well the file fits the query. */
+  match: number
+  /** `match`, plus how likely the file is to change along with those that fit. */
   score: number
 }
 
@@ -18,6 +23,9 @@ export interface Ranking {
 }
 
 const weights = { name: 1.2, folders: 0.5, declared: 0.4, pair: 0.6, phrase: 0.5, definition: 0.6, mention: 2, route: 0.7, tables: 0.7, neighbours: 0.3, size: 0.03, otherApp: 0.6 }
+/** Fitted on the tuning commits of eval/localise.ts, as are those of history.ts. */
+const priors = { kind: 1.4, size: 0.1, config: 0.4, uses: 0.3, usedBy: 0.2 }
+const appConfig = /(^|\/)(nuxt|app|vite)\.config\./
 const kindWeights: Record<Kind, number> = { source: 1, style: 0.8, locale: 0.7, test: 0.5, prose: 0.35, data: 0.4, generated: 0.15 }
 /** BM25's saturation and length normalisation. */
 const [k1, b] = [1.2, 0.5]
@@ -75,7 +83,21 @@ function spread(graph: Graph, scores: Counts): Counts {
   return received
 }
 
-export function rankFiles(graph: Graph, query: Query): Ranking {
+/** What makes a file likely to change, whatever its words: its kind, its size, its best neighbours. */
+function priorOf(graph: Graph, { path, kind, text }: Document, matches: Counts): number {
+  const best = (paths: string[]) => paths.reduce((most, other) => Math.max(most, other === path ? 0 : (matches.get(other) ?? 0)), 0)
+  return (
+    priors.kind * kindWeights[kind] +
+    priors.size * Math.log1p(text.length / 500) +
+    priors.config * Number(appConfig.test(path)) +
+    priors.uses * best(graph.edgesFrom(path).map(({ to }) => to.path)) +
+    priors.usedBy * best(graph.edgesTo(path).map(({ from }) => from.path))
+  )
+}
+
+export const byMatch = (files: readonly Ranked[]): Ranked[] => files.toSorted((first, second) => second.match - first.match)
+
+export function rankFiles(graph: Graph, query: Query, history: readonly PastCommit[] = []): Ranking {
   const documents = documentsOf(graph)
   const terms = termWeights(documents, query)
   const scores = lexicalScores(documents, terms)
@@ -87,10 +109,17 @@ export function rankFiles(graph: Graph, query: Query): Ranking {
   }
   const received = spread(graph, scores)
   const { dirs } = graph.apps[0]!
-  const files = documents.map(({ path, kind, text }) => {
+  const matches: Counts = new Map()
+  for (const { path, kind, text } of documents) {
     const context = weights.neighbours * Math.tanh(received.get(path) ?? 0) + weights.size * Math.log1p(text.length / 500)
     const isNear = graph.appOf(path) === graph.apps[0] && dirs.some((dir) => isUnder(dir, path))
-    return { path, kind, score: (scores.get(path)! + context * kindWeights[kind]) * (isNear ? 1 : weights.otherApp) }
+    matches.set(path, (scores.get(path)! + context * kindWeights[kind]) * (isNear ? 1 : weights.otherApp))
+  }
+  const past = historyScores(history, query.terms, matches)
+  const files = documents.map((document) => {
+    const { path, kind } = document
+    const match = matches.get(path)!
+    return { path, kind, match, score: match + priorOf(graph, document, matches) + (past.get(path) ?? 0) }
   })
   return { files: files.sort((first, second) => second.score - first.score), linesIn: (path, text) => bestLines(query, terms, path, text) }
 }

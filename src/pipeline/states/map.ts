@@ -2,16 +2,18 @@ import { describeDiagnostics, describePlan } from '../../agents/describe.ts'
 import { makePlan } from '../../agents/planner.ts'
 import { redact } from '../../core/redact.ts'
 import { indexProject } from '../../toolchains/index-project.ts'
+import { readHistory } from '../../workspace/history.ts'
 import type { Handler } from '../context.ts'
 import { reviewPlan } from '../plan-review.ts'
 
-export const map: Handler<'map'> = async ({ snapshot, project, journal, ask }, { ticket, plan: earlier, faults = [], concessions }) => {
+export const map: Handler<'map'> = async ({ repository, snapshot, project, journal, ask }, { ticket, plan: earlier, faults = [], concessions }) => {
   const { id: runId, settings } = journal.position
   const graph = indexProject(snapshot, project)
   const canPlayScenarios = project.toolchain !== 'typescript' && ![...settings.waive, ...project.config.waive].includes('render')
   const setting = { snapshot, project, runId, ticket, graph, canPlayScenarios, allowedPackages: settings.allowedPackages }
   const evidence = earlier && [describePlan(earlier), describeDiagnostics(faults.flatMap(({ diagnostics }) => diagnostics)), concessions?.reopened].join('\n')
-  const result = await makePlan(ask, { ...setting, evidence, review: (draft) => reviewPlan(draft, setting) })
+  const history = await readHistory(repository.root, snapshot.commit)
+  const result = await makePlan(ask, { ...setting, history, evidence, review: (draft) => reviewPlan(draft, setting) })
 
   if ('questions' in result) {
     return { event: 'vague', facts: { message: 'The ticket cannot be planned as it stands.', questions: result.questions.map(redact) } }

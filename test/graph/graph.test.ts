@@ -1,0 +1,88 @@
+import { describe, expect, it } from 'vitest'
+import { impactOf } from '../../src/graph/impact.ts'
+import { lookUp } from '../../src/graph/lookup.ts'
+import { relatedSignatures } from '../../src/graph/related.ts'
+import { sliceFile } from '../../src/graph/slice.ts'
+import { graphOf, sfc, shop } from './support.ts'
+
+const page = 'app/pages/orders/[id].vue'
+const graph = graphOf(shop)
+const edges = (path, from = graph) => from.edgesFrom(path).map(({ kind, to }) => `${kind} ${to.path}`)
+
+describe('edges', () => {
+  it('follows auto-imported stores, nested components and fetched routes', () => {
+    expect(edges(page).sort()).toEqual(['calls app/stores/cart.ts', 'fetches-route server/api/orders/[id].get.ts', 'renders app/components/cart/LineItem.vue'])
+    expect(edges('app/components/cart/LineItem.vue')).toEqual(['calls app/utils/price.ts'])
+  })
+
+  it('keeps the auto-imports of the server and the app apart', () => {
+    const crossed = graphOf({ ...shop, 'app/pages/about.vue': sfc('findOrder()'), 'server/api/price.ts': 'export default () => formatPrice(1)' })
+    expect(edges('server/api/orders/[id].get.ts', crossed)).toEqual(['calls server/utils/orders.ts'])
+    expect([...edges('app/pages/about.vue', crossed), ...edges('server/api/price.ts', crossed)]).toEqual([])
+  })
+
+  it('takes no local name for an auto-import', () => {
+    expect(edges('app/pages/about.vue', graphOf({ ...shop, 'app/pages/about.vue': sfc('const run = (formatPrice) => formatPrice(1)') }))).toEqual([])
+  })
+
+  it('reads Nuxt 3 folders at the root', () => {
+    const files = Object.fromEntries(Object.entries(shop).map(([path, text]) => [path.replace(/^app\//, ''), text.replace('^4.0.0', '^3.14.0')]))
+    expect(edges('pages/orders/[id].vue', graphOf(files))).toContain('renders components/cart/LineItem.vue')
+  })
+
+  it('follows extends and implements through a barrel', () => {
+    const classes = graphOf({
+      'package.json': '{}',
+      'src/base.ts': 'export class Base {}\nexport interface Shape {}',
+      'src/index.ts': "export * from './base'",
+      'src/box.ts': "import { Base, type Shape } from '.'\nexport class Box extends Base implements Shape {}",
+    })
+    expect(edges('src/box.ts', classes)).toEqual(expect.arrayContaining(['extends src/base.ts', 'implements src/base.ts']))
+  })
+
+  it('lists pages and server routes', () => {
+    expect(graph.pages.map(({ pattern }) => pattern).sort()).toEqual(['/about', '/orders/:id'])
+    expect(graph.apiRoutes.map(({ method, pattern }) => `${method} ${pattern}`).sort()).toEqual(['DELETE /api/orders/:id', 'GET /api/orders/:id'])
+  })
+})
+
+describe('impact', () => {
+  const after = (path, text) => impactOf(graph, graphOf({ ...shop, [path]: text ?? `${shop[path]}\n` }), [path])
+
+  it.each([['app/utils/price.ts', 'test/price.test.ts'], ['server/utils/orders.ts', 'test/orders.test.ts']])('of %s is only its test and the page that uses it', (path, test) => {
+    expect(after(path)).toMatchObject({ everything: false, tests: [test], pages: [{ path: page }] })
+  })
+
+  it('still reaches those who used a removed export', () => {
+    expect(after('app/stores/cart.ts', 'export {}').pages).toMatchObject([{ path: page }])
+  })
+
+  it.each([['nuxt.config.ts'], ['app/plugins/new.ts', 'export default () => {}'], ['app/utils/price.ts', 'export function (']])('of %s is everything', (path, text) => {
+    const { everything, tests, pages } = after(path, text)
+    expect([everything, tests.length, pages.length]).toEqual([true, 2, 2])
+  })
+})
+
+describe('what an author is shown', () => {
+  it('has signatures, JSDoc, props, events and slots, and no bodies', () => {
+    const shown = relatedSignatures(graph, [page], { maxTokens: 500 })
+    for (const text of ['<CartLineItem>', 'defineProps<{ cents: number }>', 'remove: []', '<slot name="note" />', 'GET /api/orders/:id']) expect(shown).toContain(text)
+    expect(shown).not.toContain('secretState')
+    expect(relatedSignatures(graph, ['app/components/cart/LineItem.vue'], { maxTokens: 500 })).toBe(
+      '// app/utils/price.ts\n/** Cents as dollars. */\nfunction formatPrice(cents: number): string { … }',
+    )
+  })
+
+  it('has the named node of a long file, exactly', () => {
+    const functions = Array.from({ length: 300 }, (_, at) => `function step${at}() {\n  return ${at} * 2\n}`)
+    const slice = sliceFile(graphOf({ ...shop, [page]: sfc(functions.join('\n')) }), page, ['script_setup:step150'])
+    expect(slice).toContain(functions[150])
+    expect(slice).not.toContain(functions[5])
+  })
+
+  it('never has a test or a secret', () => {
+    const withSecret = graphOf({ ...shop, '.env': 'PASSWORD=hiddenExpectation' })
+    for (const request of ['test/price.test.ts', '.env', 'formatPrice', 'PASSWORD', 'formats expectation']) expect(lookUp(withSecret, request, 500)).not.toContain('hiddenExpectation')
+    expect(lookUp(withSecret, 'formatPrice', 500)).toContain('formatterInTheBody')
+  })
+})
