@@ -38,8 +38,8 @@ for (const ref of commits) {
   const [before, after] = await Promise.all([repository.snapshot(parents[0] ?? id), repository.snapshot(id)])
   const changes = changesBetween(before, after)
   const tests = [...new Set(changes.map(({ path }) => testOf(path)))].filter((path) => isTestFile(path) && after.mode(path))
-  if (tests.length === 0 || existsSync(dir)) {
-    console.error(tests.length === 0 ? `${ref} changes no test.` : `${dir} exists already.`)
+  if (existsSync(dir)) {
+    console.error(`${dir} exists already.`)
     process.exitCode = 1
     continue
   }
@@ -52,9 +52,9 @@ for (const ref of commits) {
     ...toChanges({
       ...(values.config && { [`app/${configFile}`]: readFileSync(values.config, 'utf8') }),
       'ticket.md': `# ${message.replace(/^[\w-]+-by: .*$/gim, '').trim()}\n`,
-      'task.yaml': stringify({ version: 1, app: 'app', category, command: [values.command, ...tests.map(shellWord)].join(' ') }),
+      'task.yaml': stringify({ version: 1, app: 'app', category, command: tests.length > 0 ? [values.command, ...tests.map(shellWord)].join(' ') : undefined }),
     }),
   ]
   for (const { path, content, mode } of files) createFile(join(dir, path), content!, mode)
-  console.log(dir)
+  console.log(tests.length > 0 ? dir : `${dir} needs an acceptance.js, since the commit changes no test.`)
 }

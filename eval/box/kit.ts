@@ -57,7 +57,11 @@ export function createKit(page: Page, { users }: Config) {
     assert,
     until,
     api,
-    login: (user: string) => api(`POST ${users[user]!.path}`, { body: users[user]!.body }),
+    async login(name: string) {
+      const user = users[name]
+      assert(user && 'path' in user, `mergeproof.yaml has no request that logs ${name} in.`)
+      await api(`POST ${user.path}`, { body: user.body })
+    },
     async visit(path: string) {
       await page.goto(path, { timeout: loadMs })
       await page.waitForFunction(isReady)

@@ -7,7 +7,7 @@ import { graphOf, sfc, shop } from './support.ts'
 
 const page = 'app/pages/orders/[id].vue'
 const graph = graphOf(shop)
-const edges = (path, from = graph) => from.edgesFrom(path).map(({ kind, to }) => `${kind} ${to.path}`)
+const edges = (path, from = graph) => from.edgesFrom(path).filter(({ to }) => to.path !== path).map(({ kind, to }) => `${kind} ${to.path}`)
 
 describe('edges', () => {
   it('follows auto-imported stores, nested components and fetched routes', () => {
