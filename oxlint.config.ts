@@ -16,7 +16,7 @@ const floors = [
 ]
 
 export default defineConfig({
-  plugins: ['typescript', 'unicorn', 'oxc', 'import', 'vitest'],
+  plugins: ['typescript', 'unicorn', 'oxc', 'import', 'vitest', 'vue'],
   categories: { correctness: 'error' },
   ignorePatterns: ['examples', 'dist', 'test/fixtures', 'eval/apps', 'eval/tasks'],
   rules: {

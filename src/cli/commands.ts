@@ -9,6 +9,7 @@ export const commands: Record<string, { summary: string; load(): Promise<{ defau
   context: { summary: 'Show what the planner would see for a ticket', load: () => import('./commands/context.ts') },
   runs: { summary: 'List runs', load: () => import('./commands/runs.ts') },
   show: { summary: 'Show one run', load: () => import('./commands/show.ts') },
+  ui: { summary: 'Open the dashboard for the runs on this machine', load: () => import('./commands/ui.ts') },
   resume: { summary: 'Finish a run that was interrupted', load: () => import('./commands/resume.ts') },
   cancel: { summary: 'Stop a run', load: () => import('./commands/cancel.ts') },
   audit: { summary: "Check a run's journal, artifacts and commit", load: () => import('./commands/audit.ts') },

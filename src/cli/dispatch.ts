@@ -43,7 +43,8 @@ export async function dispatch(argv: string[]): Promise<number> {
   const wantsJson = argv.includes('--json')
   try {
     const { exit, json, text } = await execute(argv)
-    if (wantsJson || text) console.log(wantsJson ? JSON.stringify(json, null, 2) : text)
+    const output = wantsJson ? JSON.stringify(json, null, 2) : text
+    if (output) console.log(output)
     return exit
   } catch (error) {
     const { redact } = await import('../core/redact.ts')

@@ -1,4 +1,5 @@
 import { styleText } from 'node:util'
+import { UserError } from '../../core/errors.ts'
 import { findRun } from '../../pipeline/history.ts'
 import { Journal, withLocalStore } from '../../pipeline/journal.ts'
 import { toJson } from '../../deliver/files.ts'
@@ -10,11 +11,17 @@ import { printable } from '../terminal.ts'
 
 export default defineCommand({
   operand: '[ID]',
-  flags: repoFilterFlag,
+  flags: {
+    ...repoFilterFlag,
+    html: { type: 'boolean', help: "Write the run's page as one self-contained file" },
+    out: { type: 'string', value: 'FILE', help: "Where --html writes, or - for stdout (default: beside the run's evidence)" },
+  },
   run: ({ operand, flags }) =>
     withLocalStore(async (store) => {
       const run = await findRun(store, operand, flags.repo)
       const journal = await Journal.open(store, run.id)
+      if (flags.html) return (await import('../run/save-page.ts')).savePage(journal, run, flags.out)
+      if (flags.out) throw new UserError('usage', '--out goes with --html.')
       const { plan, evidence, attempts = [] } = await journal.artifacts()
       const stages: Stage[] = []
       for (const entry of journal.entries) place(stages, entry)
