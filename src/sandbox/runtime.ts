@@ -36,11 +36,11 @@ export function guestPath(hostFile: string): string {
 export function runtimeFiles(): [string, string][] {
   const node = realpathSync(process.execPath)
   const prefix = resolve(node, '../..')
-  // Conda's Node is linked against its neighbours. Any other prefix may be shared with the user's own files.
-  const libraries = existsSync(join(prefix, 'conda-meta')) ? 'lib' : 'lib/node_modules/npm'
+  // Conda's Node is built against its neighbours. Any other prefix may be shared with the user's own files.
+  const parts = existsSync(join(prefix, 'conda-meta')) ? ['lib', 'include'] : ['lib/node_modules/npm', 'include/node']
   const files: [string, string][] = [
     [node, join(guestNode, 'bin/node')],
-    ...[libraries, 'include/node'].map((part): [string, string] => [join(prefix, part), join(guestNode, part)]),
+    ...parts.map((part): [string, string] => [join(prefix, part), join(guestNode, part)]),
     ...[sources, join(packageRoot, 'package.json')].map((path): [string, string] => [path, renamed(path)]),
     [dependencies, mirrored(dependencies)],
   ]

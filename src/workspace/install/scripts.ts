@@ -14,8 +14,8 @@ export interface Script {
   env?: Record<string, string>
 }
 
-/** With Node's own headers, node-gyp downloads nothing. */
-const nativeBuilds = { npm_config_nodedir: guestNode, JOBS: 'max' }
+/** With Node's own headers, node-gyp downloads nothing. Optimising SQLite would take longer than any check that uses it. */
+const nativeBuilds = { npm_config_nodedir: guestNode, CPATH: `${guestNode}/include`, CFLAGS: '-O0', CXXFLAGS: '-O0', JOBS: 'max' }
 const nodeGyp = `${guestNode}/lib/node_modules/npm/node_modules/@npmcli/run-script/lib/node-gyp-bin`
 const nodeGypMain = `${guestNode}/lib/node_modules/npm/node_modules/node-gyp/bin/node-gyp.js`
 
