@@ -7,6 +7,7 @@ import { isUnder, joinPaths, relativeTo, withoutExtension } from '../../graph/pa
 import { componentExtension, filesUnder, parentPages, routePattern, scanExports, scanPages, scriptExtension, uniqueBy } from '../../graph/scan-dirs.ts'
 import { field, listOf, textOf, textsOf } from '../../graph/static-config.ts'
 import type { AutoImport, Route, Side } from '../../graph/types.ts'
+import { ancestorsOf } from '../../sandbox/paths.ts'
 import { scanComponents } from './conventions-components.ts'
 import { readGenerated } from './conventions-generated.ts'
 import { type Layer, readLayers } from './conventions-layers.ts'
@@ -73,10 +74,9 @@ export function nuxtConventions(tree: FileTree, manifests: readonly Manifest[], 
       const layouts = scanNamed(tree, layers, 'layouts', componentExtension)
       const middleware = scanNamed(tree, layers, 'middleware', scriptExtension)
       // A parent and its index page share a URL, which the index page stands for.
+      const folders = new Set(files.flatMap(({ path }) => ancestorsOf(path)))
+      const isParent = ({ path }: Route) => folders.has(withoutExtension(path))
       const pages = uniqueBy(files.toSorted((a, b) => Number(isParent(a)) - Number(isParent(b))), ({ pattern }) => pattern)
-      function isParent({ path }: Route): boolean {
-        return files.some((other) => isUnder(withoutExtension(path), other.path))
-      }
 
       function wrappersOf(page: string): string[] {
         const outer = [...parentPages(files, page), ...(shell ? [shell] : [])]
