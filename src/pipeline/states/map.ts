@@ -1,7 +1,9 @@
 import { describeDiagnostics, describePlan } from '../../agents/describe.ts'
 import { makePlan } from '../../agents/planner.ts'
 import { redact } from '../../core/redact.ts'
+import { withSourceFrames } from '../../graph/localise/frames.ts'
 import { indexProject } from '../../toolchains/index-project.ts'
+import { folderTree } from '../../workspace/folder.ts'
 import { readHistory } from '../../workspace/history.ts'
 import type { Handler } from '../context.ts'
 import { reviewPlan } from '../plan-review.ts'
@@ -13,7 +15,9 @@ export const map: Handler<'map'> = async ({ repository, snapshot, project, journ
   const setting = { snapshot, project, runId, ticket, graph, canPlayScenarios, allowedPackages: settings.allowedPackages }
   const evidence = earlier && [describePlan(earlier), describeDiagnostics(faults.flatMap(({ diagnostics }) => diagnostics)), concessions?.reopened].join('\n')
   const history = await readHistory(repository.root, snapshot.commit)
-  const result = await makePlan(ask, { ...setting, history, evidence, review: (draft) => reviewPlan(draft, setting) })
+  // Source maps come from a build, so they are in the working folder and not in the commit.
+  const traced = withSourceFrames(ticket, folderTree(repository.root), project.root)
+  const result = await makePlan(ask, { ...setting, ticket: traced, history, evidence, review: (draft) => reviewPlan(draft, setting) })
 
   if ('questions' in result) {
     return { event: 'vague', facts: { message: 'The ticket cannot be planned as it stands.', questions: result.questions.map(redact) } }
