@@ -21,6 +21,8 @@ function loadEngine(home: string, flat: boolean): Engine {
 }
 
 export const runEslint = defineWorker(import.meta, 'ESLint', async (request: { home: string; flat: boolean; files: string[]; fix: boolean }): Promise<Result[]> => {
+  // Presets such as @antfu/eslint-config offer to install a missing plugin, and wait for the answer, unless this is exactly false.
+  process.stdout.isTTY = false
   const Engine = loadEngine(request.home, request.flat)
   const eslint = new Engine({ fix: request.fix, globInputPaths: false })
   const ignored = await Promise.all(request.files.map((file) => eslint.isPathIgnored(file)))

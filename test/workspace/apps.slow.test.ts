@@ -1,0 +1,48 @@
+import { expect, test } from 'vitest'
+import { cli } from '../support/cli.ts'
+import { createRepo, writeFiles } from '../support/repo.ts'
+import { asFiles } from './support.ts'
+
+async function verify(repo, edits) {
+  writeFiles(repo, edits)
+  const { json } = await cli(['verify', '--repo', repo, '--json'])
+  const statuses = Object.fromEntries(json.gates.map(({ name, status }) => [name, status]))
+  return { ...json, statuses, found: json.diagnostics.map(({ gate, code, path }) => `${gate} ${code} ${path}`) }
+}
+
+const page = (script, text) => `<script setup lang="ts">\n${script}\n</script>\n\n<template>\n  <p>${text}</p>\n</template>\n`
+
+test('a bare Nuxt app with a layer, and no lockfile, tests, linter or type checker', async () => {
+  const repo = createRepo({
+    files: asFiles({
+      'package.json': { type: 'module', dependencies: { nuxt: '^4' }, scripts: { postinstall: 'nuxt prepare' } },
+      'nuxt.config.ts': 'export default defineNuxtConfig({})\n',
+      'app/app.vue': '<template>\n  <Greeting />\n</template>\n',
+      'layers/ui/nuxt.config.ts': 'export default defineNuxtConfig({})\n',
+      'layers/ui/app/components/Greeting.vue': page("const name = 'you'", 'Hello {{ name }}'),
+    }),
+  })
+  const path = 'layers/ui/app/components/Greeting.vue'
+  const sound = await verify(repo, { [path]: page('const name = useRoute().path', 'Hi {{ name }}') })
+  expect(sound).toMatchObject({ diagnostics: [], statuses: { lint: 'not-applicable', types: 'passed', tests: 'not-applicable', render: 'passed' }, ok: true })
+  const faulty = await verify(repo, { [path]: page("const name: number = import.meta.server ? 'server' : 1", 'Hi {{ name }}') })
+  expect(faulty.found).toEqual([`types TS2322 ${path}`, `render hydration ${path}`])
+})
+
+test('a Vite app whose user lives in localStorage, and whose old error survives new minified names', async () => {
+  const app = (extra) => page(`${extra}\nconst user = JSON.parse(localStorage.getItem('user') ?? 'null')\nconst load = () => JSON.parse('{}')\nsetTimeout(() => load().then(load))`, '{{ user.name }}')
+  const repo = createRepo({
+    files: asFiles({
+      'package.json': { type: 'module', dependencies: { vue: '^3', vite: '^7', '@vitejs/plugin-vue': '^6' } },
+      'mergeproof.yaml': 'users: { me: { storage: { user: { name: Ada } } } }',
+      'vite.config.js': "import vue from '@vitejs/plugin-vue'\nexport default { plugins: [vue()] }\n",
+      'index.html': '<div id="app"></div><script type="module" src="/src/main.js"></script>',
+      'src/main.js': "import { createApp } from 'vue'\nimport App from './App.vue'\ncreateApp(App).mount('#app')\n",
+      'src/App.vue': app(''),
+    }),
+  })
+  const verdict = await verify(repo, { 'src/App.vue': app('const names = new Map()\nsetTimeout(() => names.set(names, names))') })
+  expect(verdict).toMatchObject({ diagnostics: [], statuses: { types: 'passed', render: 'passed' }, ok: true })
+  expect(verdict.reported.map(({ message }) => message)).toEqual([expect.stringContaining('then is not a function')])
+  expect((await cli(['doctor', '--repo', repo])).stdout).toMatch(/render +runs/)
+})
