@@ -45,14 +45,14 @@ test.each([
   expect(redact(text)).toBe(text)
 })
 
-test('keeps the line count, and leaves nothing to find', () => {
+test('keeps the line count, and leaves nothing to find', async () => {
   const piece = fc.oneof(fc.string(), fc.constantFrom('\n', '\r\n', ' ', pem, `ghp_${noise(36)}`))
   const holds = (pieces) => {
     const text = pieces.join('')
     expect(redact(text).split('\n')).toHaveLength(text.split('\n').length)
     expect(findSecrets(redact(text))).toEqual([])
   }
-  fc.assert(fc.property(fc.array(piece), holds), { seed: 1 })
+  await fc.assert(fc.property(fc.array(piece), holds), { seed: 1 })
 })
 
 test.each(['a', ' ', 'eyJ', 'sk-', '://a:', '-----BEGIN PRIVATE KEY-----', '<|endoftext|>'])('copes with a long run of %j', (unit) => {

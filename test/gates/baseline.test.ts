@@ -35,9 +35,9 @@ test('a finding that must be fixed has no excuse', () => {
   expect(introduced('bad', {}, [at(1)], [at(1)], { mustFix: [{ gate: 'types', path: 'a.ts', code: 'TS1' }] })).toEqual([at(1)])
 })
 
-test('wherever lines are inserted, exactly the inserted findings are new', () => {
+test('wherever lines are inserted, exactly the inserted findings are new', async () => {
   const line = fc.record({ bad: fc.boolean(), inserted: fc.boolean() })
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(line, { maxLength: 30 }), (drawn) => {
       const after = drawn.map((each, index) => ({ ...each, text: `line ${index}` }))
       const before = after.filter(({ inserted }) => !inserted)
@@ -49,9 +49,9 @@ test('wherever lines are inserted, exactly the inserted findings are new', () =>
   )
 })
 
-test("a finding's place survives any file name in each tool's output", () => {
+test("a finding's place survives any file name in each tool's output", async () => {
   const name = fc.array(fc.constantFrom('[id]', '(group)', 'a b', '[...slug]', 'é', '~x'), { minLength: 1, maxLength: 3 }).map((parts) => `${parts.join('/')}.vue`)
-  fc.assert(
+  await fc.assert(
     fc.property(name, fc.integer({ min: 1, max: 9999 }), (path, line) => {
       const outputs = [
         `${path}(${line},2): error TS2322: Bad.`,

@@ -8,7 +8,7 @@ const settings = { seed: 1, numRuns: 400 }
 const words = fc.array(fc.constantFrom('a', ' ', '\t', 'é', '😀', '$&', '`', '\\', '{', '='), { maxLength: 5 }).map((parts) => parts.join(''))
 const rows = fc.array(fc.tuple(words, fc.constantFrom('\n', '\r\n')), { minLength: 1, maxLength: 12 })
 
-test('no byte outside a match changes', () => {
+test('no byte outside a match changes', async () => {
   const property = fc.property(rows, fc.nat(), fc.nat(), fc.array(words, { maxLength: 3 }), fc.constantFrom('', '\uFEFF'), (parts, a, b, added, bom) => {
     const lines = parts.map(([text, end], index) => ({ text: `${text}<${index}>`, end }))
     const [from, to] = [a % lines.length, b % lines.length].sort((x, y) => x - y)
@@ -20,7 +20,7 @@ test('no byte outside a match changes', () => {
     expect(result.slice(result.length - after.length)).toBe(after)
     expect(result.slice(before.length, result.length - after.length).replaceAll('\r\n', '\n')).toBe(replace && `${replace}\n`)
   })
-  fc.assert(property, settings)
+  await fc.assert(property, settings)
 })
 
 const piece = fc.oneof(
@@ -32,20 +32,20 @@ const piece = fc.oneof(
 const replies = fc.array(piece, { maxLength: 6 }).chain((pieces) => fc.constantFrom('a.ts', 'b.vue', 'c.yml', 'c.css').map((path) => `FILE: ${path}\n${pieces.join('\n')}`))
 const files = { 'a.ts': 'let a\n', 'b.vue': '<template><p /></template>\n' }
 
-test('no reply makes the parser throw', () => {
+test('no reply makes the parser throw', async () => {
   const property = fc.property(replies, (reply) => {
     const result = applyEdits(treeOf(files), reply)
     expect(result.ok || result.errors.length > 0).toBe(true)
     expect(proseOf(reply).length).toBeLessThanOrEqual(reply.length)
   })
-  fc.assert(property, { ...settings, numRuns: 2000 })
+  await fc.assert(property, { ...settings, numRuns: 2000 })
 })
 
-test('a reply with one bad edit changes nothing, whatever else it holds', () => {
+test('a reply with one bad edit changes nothing, whatever else it holds', async () => {
   const property = fc.property(replies, (reply) => {
     const tree = treeOf(files)
     expect(applyEdits(tree, `${edit('a.ts', 'let a', 'let b')}${reply}\n${edit('absent.ts', 'x', 'y')}`)).toEqual({ ok: false, errors: expect.any(Array) })
     expect(Object.fromEntries(tree.paths.map((path) => [path, tree.read(path).toString()]))).toEqual(files)
   })
-  fc.assert(property, settings)
+  await fc.assert(property, settings)
 })
