@@ -47,6 +47,15 @@ async function artifact<Name extends ArtifactName>(journal: Journal, name: Name,
   return hash ? journal.load<Artifacts[Name]>(hash) : undefined
 }
 
+/** A secret of several lines takes their signs with it. They are put back, so that the rest still reads as a diff. */
+export function redactDiff(diff: string): string {
+  const lines = diff.split('\n')
+  return redact(diff).split('\n').map((line, index) => {
+    const sign = /^[-+ ]/.exec(lines[index]!)?.[0] ?? ''
+    return line.startsWith(sign) ? line : sign + line
+  }).join('\n')
+}
+
 function callsOf({ entries }: Journal): Call[] {
   const calls = new Map<string, Call>()
   for (const entry of entries) {
@@ -67,7 +76,8 @@ async function repairsOf(journal: Journal): Promise<Repair[]> {
   return Promise.all(
     attempts.map(async (attempt, index) => {
       const round = rounds[index]
-      return { attempt, outcome: round?.event, diff: round && (await artifact(journal, 'diffs', round.outputs))?.step }
+      const diffs = round && (await artifact(journal, 'diffs', round.outputs))
+      return { attempt: { ...attempt, diff: redactDiff(attempt.diff) }, outcome: round?.event, diff: diffs && redactDiff(diffs.step) }
     }),
   )
 }
@@ -78,7 +88,7 @@ export async function reportOf(journal: Journal, run: RunSummary): Promise<RunRe
     ticket: (await artifact(journal, 'ticket'))!,
     plan: await artifact(journal, 'plan'),
     evidence: await artifact(journal, 'evidence'),
-    diff: (await artifact(journal, 'diffs'))?.whole ?? '',
+    diff: redactDiff((await artifact(journal, 'diffs'))?.whole ?? ''),
     repairs: await repairsOf(journal),
     calls: callsOf(journal),
     entries: journal.entries,

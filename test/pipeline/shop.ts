@@ -87,6 +87,7 @@ export async function openShop(script = {}, { files = {} } = {}) {
     repo,
     prompts,
     server,
+    model,
     start,
     run: (...args) => start(...args).done,
     command: (...args) => cli([...args, '--repo', repo, '--json']),

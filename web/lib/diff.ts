@@ -1,4 +1,4 @@
-import { parsePatch, type StructuredPatchHunk } from 'diff'
+import { parsePatch, type StructuredPatch, type StructuredPatchHunk } from 'diff'
 import type { Diagnostic } from '../../src/core/diagnostic.ts'
 import { highlight, type Token } from './highlight.ts'
 import type { Tone } from './words.ts'
@@ -28,10 +28,20 @@ export interface Row {
   tokens: Token[]
 }
 
+/** A redaction can swallow a header. What is left is then shown as it is. */
+function parseFile(patch: string): Partial<StructuredPatch> & Pick<StructuredPatch, 'hunks'> {
+  try {
+    return parsePatch(patch)[0]!
+  } catch {
+    const lines = patch.trimEnd().split('\n').map((line) => ` ${line}`)
+    return { newFileName: / (b\/.*)/.exec(patch)?.[1], hunks: [{ oldStart: 1, newStart: 1, oldLines: lines.length, newLines: lines.length, lines }] }
+  }
+}
+
 export function filesOf(diff: string): FileDiff[] {
-  return diff.split(/^(?=diff --git )/m).filter(Boolean).map((part) => {
-    const [header, binary] = part.split(/^GIT binary patch$/m)
-    const { oldFileName = '', newFileName = '', hunks, isCreate, isDelete, isRename, oldMode, newMode } = parsePatch(header!)[0]!
+  return diff.split(/(?<=\n)(?=diff --git )/).filter(Boolean).map((part) => {
+    const [header, binary] = part.split('\nGIT binary patch\n')
+    const { oldFileName = '', newFileName = '', hunks, isCreate, isDelete, isRename, oldMode, newMode } = parseFile(header!)
     const count = (sign: string) => hunks.flatMap(({ lines }) => lines).filter((line) => line.startsWith(sign)).length
     const mode = isCreate ? newMode !== '100644' && `mode ${newMode}` : !isDelete && oldMode !== newMode && `mode ${oldMode} → ${newMode}`
     const remarks = [isCreate && 'new', isDelete && 'deleted', isRename && `renamed from ${oldFileName.slice(2)}`, mode, binary !== undefined && 'binary']

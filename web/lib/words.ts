@@ -1,3 +1,4 @@
+import { formatCost } from '../../src/core/format.ts'
 import type { GateStatus } from '../../src/core/verdict.ts'
 import type { RunSummary } from '../../src/pipeline/summary.ts'
 
@@ -16,6 +17,9 @@ export function repoChoices(repos: string[]): [string, string][] {
   const byName = Map.groupBy(repos, repoName)
   return repos.map((repo) => [repo, byName.get(repoName(repo))!.length > 1 ? repo : repoName(repo)])
 }
+
+/** A cost under a heading that says so. */
+export const formatAmount = (usd: number | null): string => (usd === null ? 'unknown' : formatCost(usd))
 
 export const formatDate = (iso: string): string => new Date(iso).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })
 

@@ -1,10 +1,11 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { formatCost, formatCount, formatDuration, plural } from '../../src/core/format.ts'
+import { formatCount, formatDuration, plural } from '../../src/core/format.ts'
 import type { Tally } from '../../src/pipeline/stats.ts'
 import type { Stats } from '../../src/server/dashboard.ts'
 import { route, withQuery } from '../lib/route.ts'
 import { usePolled, useTitle } from '../lib/use.ts'
+import { formatAmount } from '../lib/words.ts'
 import BarChart, { type Bar } from '../parts/BarChart.vue'
 import Empty from '../parts/Empty.vue'
 import Failure from '../parts/Failure.vue'
@@ -32,7 +33,7 @@ const outcome = (tally: Tally) => ({
 const tilesOf = (tally: Tally) => [
   { name: 'Shipped', value: share(tally.shipped, tally), detail: `${formatCount(tally.shipped)} of ${plural(tally.runs, 'finished run')}` },
   { name: 'With no repair', value: share(tally.firstPass, tally), detail: `${share(tally.firstPass + tally.firstRepair, tally)} with one at most` },
-  { name: 'Mean cost', value: formatCost(tally.meanCostUsd), detail: plural(tally.meanTokens, 'token') },
+  { name: 'Mean cost', value: formatAmount(tally.meanCostUsd), detail: plural(tally.meanTokens, 'token') },
   { name: 'Mean time', value: formatDuration(tally.meanMs), detail: 'from ticket to result' },
 ]
 useTitle(() => 'Insights')
@@ -50,7 +51,7 @@ useTitle(() => 'Insights')
       <div class="halves">
         <Panel heading="Success" hint="Shipped, by ticket category"><BarChart :bars="bars(outcome)" :series="outcomes" shares /></Panel>
         <Panel heading="Repairs" hint="Mean for a run"><BarChart :bars="bars(({ repairs, runs }) => ({ values: [repairs / runs], text: (repairs / runs).toFixed(2) }))" /></Panel>
-        <Panel heading="Cost" hint="Mean for a run"><BarChart :bars="bars(({ meanCostUsd }) => ({ values: [meanCostUsd ?? 0], text: formatCost(meanCostUsd) }))" /></Panel>
+        <Panel heading="Cost" hint="Mean for a run"><BarChart :bars="bars(({ meanCostUsd }) => ({ values: [meanCostUsd ?? 0], text: formatAmount(meanCostUsd) }))" /></Panel>
         <Panel heading="Time" hint="Mean for a run"><BarChart :bars="bars(({ meanMs }) => ({ values: [meanMs], text: formatDuration(meanMs) }))" /></Panel>
       </div>
       <p class="muted small">Cancelled and unfinished runs are left out. “Unplanned” runs ended before they had a plan.</p>

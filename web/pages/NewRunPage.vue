@@ -7,7 +7,7 @@ import { repoChoices } from '../lib/words.ts'
 import Empty from '../parts/Empty.vue'
 import Failure from '../parts/Failure.vue'
 
-const example = '# Archived projects still show in the sidebar\n\n- [ ] The sidebar lists only active projects\n- [ ] An archived project still opens by its address'
+const example = 'For example:\n\n# Archived projects still show in the sidebar\n\n- [ ] The sidebar lists only active projects\n- [ ] An archived project still opens by its address'
 
 const { data: repositories, error } = usePolled<string[]>(() => 'repositories', () => 10_000)
 const repository = ref('')
@@ -32,7 +32,7 @@ useTitle(() => 'New run')
         <select v-model="repository" required><option v-for="[value, name] in repoChoices(repositories)" :key="value" :value="value">{{ name }}</option></select>
       </label>
       <label class="field"><span>Ticket</span><textarea v-model="ticket" rows="12" required :placeholder="example" aria-describedby="ticket-help" /></label>
-      <p id="ticket-help" class="muted small">A sentence will do. Each item of a checklist becomes a criterion with its own proof. The run adds a branch, and changes nothing else.</p>
+      <p id="ticket-help" class="muted small">A sentence will do. Each item of a checklist becomes a criterion with its own proof.</p>
       <Failure :message="failure" />
       <div class="row"><button class="button primary" :aria-disabled="isBusy">{{ isBusy ? 'Starting…' : 'Start the run' }}</button></div>
     </form>

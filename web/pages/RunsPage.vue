@@ -1,10 +1,10 @@
 <script setup lang="ts">
 import { computed, watch } from 'vue'
-import { formatCost, formatCount, formatDuration, plural } from '../../src/core/format.ts'
+import { formatCount, formatDuration, plural } from '../../src/core/format.ts'
 import type { HistoryPage } from '../../src/server/history.ts'
 import { amended, queryModel, route, withQuery } from '../lib/route.ts'
 import { useNow, usePolled, useTitle } from '../lib/use.ts'
-import { capitalised, elapsed, formatAge, formatDate, repoName, statusTones } from '../lib/words.ts'
+import { capitalised, elapsed, formatAge, formatAmount, formatDate, repoName, statusTones } from '../lib/words.ts'
 import Badge from '../parts/Badge.vue'
 import Empty from '../parts/Empty.vue'
 import Failure from '../parts/Failure.vue'
@@ -64,7 +64,7 @@ useTitle(() => 'Runs')
                 <span class="muted small">{{ run.status === 'running' ? run.state : run.draft?.length ? 'draft' : run.reason }}</span>
               </td>
               <td class="number wide-only">{{ run.repairs }}</td>
-              <td class="number wide-only" :class="{ muted: run.usage.costUsd === null }">{{ formatCost(run.usage.costUsd) }}</td>
+              <td class="number wide-only" :class="{ muted: run.usage.costUsd === null }">{{ formatAmount(run.usage.costUsd) }}</td>
               <td class="number wide-only">{{ formatDuration(elapsed(run, now)) }}</td>
               <td class="number wide-only muted"><time :datetime="run.createdAt" :title="formatDate(run.createdAt)">{{ formatAge(run.createdAt, now) }}</time></td>
             </tr>

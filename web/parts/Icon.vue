@@ -5,6 +5,7 @@ const shapes = {
   warn: 'M8 3v6.5M8 12.8v.1',
   live: 'M8 2.5A5.5 5.5 0 1 1 2.5 8',
   plain: 'M4 8h8',
+  reply: 'M3 3.5h10v7H7.5L5 13v-2.5H3z',
   plus: 'M8 3v10M3 8h10',
   next: 'm6 3.5 4.5 4.5L6 12.5',
   arrow: 'M2.5 8h11m-4-4 4 4-4 4',

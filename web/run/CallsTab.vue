@@ -1,7 +1,8 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { formatCost, formatCount } from '../../src/core/format.ts'
+import { formatCount } from '../../src/core/format.ts'
 import type { RunReport } from '../../src/pipeline/report.ts'
+import { formatAmount } from '../lib/words.ts'
 import Badge from '../parts/Badge.vue'
 import Empty from '../parts/Empty.vue'
 import Fold from '../parts/Fold.vue'
@@ -26,7 +27,7 @@ const isReserved = computed(() => [...new Map(props.report.entries.filter((entry
             <td class="number">{{ formatCount(usage.inputTokens) }}</td>
             <td class="number wide-only">{{ formatCount(usage.cachedTokens) }}</td>
             <td class="number">{{ formatCount(usage.outputTokens) }}</td>
-            <td class="number">{{ usage.costUsd === null ? 'unknown' : formatCost(usage.costUsd) }}</td>
+            <td class="number">{{ formatAmount(usage.costUsd) }}</td>
           </tr>
         </tbody>
       </table>

@@ -6,6 +6,7 @@ import type { Tone } from '../lib/words.ts'
 import Badge from '../parts/Badge.vue'
 import Fold from '../parts/Fold.vue'
 import Icon from '../parts/Icon.vue'
+import Words from '../parts/Words.vue'
 
 const props = defineProps<{ criterion: Criterion; evidence?: Evidence }>()
 const found = computed(() => props.evidence?.criteria.find(({ criterion }) => criterion.id === props.criterion.id))
@@ -21,16 +22,17 @@ function stepsOf({ kind, title }: Proof): string | undefined {
 <template>
   <li class="criterion">
     <div class="stack tight">
-      <p><strong>{{ criterion.id }}</strong> {{ criterion.text }}</p>
       <p class="row">
+        <strong>{{ criterion.id }}</strong>
         <Badge v-if="found" :tone="found.gap ? 'warn' : 'good'">{{ found.gap ? 'Unproven' : 'Proven' }}</Badge>
         <Badge v-else tone="plain">Not proven</Badge>
         <span v-if="criterion.derived" class="tag" title="The planner's words, not the ticket's">derived</span>
         <span v-if="criterion.kept" class="tag" title="The base does this already, and it must stay so">held before</span>
       </p>
+      <p><Words :text="criterion.text" /></p>
     </div>
     <div class="stack tight">
-      <p v-if="!found" class="muted">Planned: a {{ criterion.proof }} proof.</p>
+      <p v-if="!found" class="muted">The plan asks for a {{ criterion.proof }} proof.</p>
       <p v-if="found?.gap" class="warn inked prose">{{ found.gap }}</p>
       <Fold v-for="(proof, index) in found?.proofs" :key="index" class="card">
         <template #summary>
@@ -52,7 +54,7 @@ function stepsOf({ kind, title }: Proof): string | undefined {
 </template>
 
 <style scoped>
-.criterion { display: grid; grid-template-columns: minmax(0, 2fr) minmax(0, 3fr); gap: 10px 24px; }
+.criterion { display: grid; grid-template-columns: minmax(0, 4fr) minmax(0, 5fr); gap: 10px 24px; }
 .criterion :deep(summary) { padding: 7px 10px; }
 .title { flex: 1 1 200px; }
 .sides { gap: 4px; }

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { formatCost, formatDuration, plural } from '../../src/core/format.ts'
+import { formatDuration, plural } from '../../src/core/format.ts'
 import { place, type Stage } from '../../src/pipeline/board.ts'
 import { maxRepairs } from '../../src/pipeline/limits.ts'
 import type { RunReport } from '../../src/pipeline/report.ts'
@@ -8,7 +8,7 @@ import { saved } from '../lib/api.ts'
 import { filesOf } from '../lib/diff.ts'
 import { amended, route } from '../lib/route.ts'
 import { useNow, useTitle } from '../lib/use.ts'
-import { capitalised, elapsed, formatDate, repoName, statusTones } from '../lib/words.ts'
+import { capitalised, elapsed, formatAmount, formatDate, repoName, statusTones } from '../lib/words.ts'
 import Badge from '../parts/Badge.vue'
 import Tiles from '../parts/Tiles.vue'
 import CallsTab from './CallsTab.vue'
@@ -45,11 +45,11 @@ const tiles = computed(() => {
     },
     { name: 'Repairs', value: String(repairs), detail: `${maxRepairs} at most` },
     { name: 'Time', value: formatDuration(elapsed(run.value, now.value)), detail: formatDate(createdAt) },
-    { name: 'Cost', value: formatCost(usage.costUsd), detail: `${plural(usage.inputTokens + usage.outputTokens, 'token')}${usage.costUsd === null ? '' : `, cap $${maxCostUsd.toFixed(2)}`}` },
+    { name: 'Cost', value: formatAmount(usage.costUsd), detail: `${plural(usage.inputTokens + usage.outputTokens, 'token')}${usage.costUsd === null ? '' : `, cap $${maxCostUsd.toFixed(2)}`}` },
   ]
 })
 
-const tabs = computed(() => ({ proof: 0, change: files.value.length, repairs: props.report.repairs.length, timeline: 0, models: props.report.calls.length, ticket: 0 }))
+const tabs = computed(() => ({ proof: 0, change: files.value.length, repairs: Math.min(props.report.repairs.length, maxRepairs), timeline: 0, models: props.report.calls.length, ticket: 0 }))
 
 /** Until one is chosen, the tab that says most about the run as it stands. */
 const tab = computed(() => {
@@ -79,7 +79,7 @@ useTitle(() => `${capitalised(run.value.status)}: ${run.value.title}`)
     <Verdict :report="report" :doing="stages.at(-1)?.label"><slot /></Verdict>
     <Tiles :tiles="tiles" />
     <StateGraph :run="run" :entries="report.entries" />
-    <nav class="tabs" aria-label="Parts of the run">
+    <nav class="tabs brief" aria-label="Parts of the run">
       <a v-for="(count, name) in tabs" :key="name" :href="amended({ tab: name })" :aria-current="name === tab">{{ capitalised(name) }} <small v-if="count">{{ count }}</small></a>
     </nav>
     <div>

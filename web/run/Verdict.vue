@@ -22,9 +22,12 @@ const reasons: Record<EscalationReason, string> = {
 
 const headline = computed(() => {
   const { status, reason, state } = run.value
-  const passed = props.report.evidence?.verdict.gates.filter((gate) => gate.status === 'passed').length ?? 0
+  const { criteria = [], verdict } = props.report.evidence ?? {}
+  const proven = criteria.filter(({ gap }) => !gap).length
+  const passed = plural(verdict?.gates.filter((gate) => gate.status === 'passed').length ?? 0, 'gate')
+  const proof = `${proven === criteria.length ? 'Every criterion is' : `${proven} of ${criteria.length} criteria are`} proven, and ${passed} passed.`
   return {
-    shipped: reservations.value.length > 0 ? 'Shipped as a draft. Look at this before you merge:' : `Every criterion is proven, and ${plural(passed, 'gate')} passed.`,
+    shipped: reservations.value.length > 0 ? `${proof} It is a draft, for a person to look at:` : proof,
     running: `Now: ${(props.doing ?? 'start').toLowerCase()}`,
     escalated: `Handed over to a person: ${reasons[reason ?? 'internal']}.`,
     rejected: 'The ticket needs answers first.',
