@@ -11,6 +11,10 @@ export interface Comparison {
   reported: Diagnostic[]
 }
 
+/** The compiler lists a union's members in the order in which it first met them, anywhere. */
+const union = /(?<![\w"])("[^"]{0,200}"|\w+)( \| ("[^"]{0,200}"|\w+))+/g
+const sortMembers = (text: string) => text.split(' | ').sort().join(' | ')
+
 type Sides = Pick<GateInput, 'request'> & Record<'base' | 'candidate', Pick<GateInput['base'], 'tree' | 'changes'>>
 
 /** Where a file of the base is in the candidate. */
@@ -56,7 +60,7 @@ export function compareFindings(sides: Sides, before: readonly Diagnostic[], aft
     if (file && line && !aligned.has(file)) aligned.set(file, alignLines(sides, file))
     const place = file && line ? (aligned.get(file)?.[by][side][line - 1] ?? line) : null
     // Messages count things that an unrelated edit moves: "already declared on line 12", "and 31 more".
-    return JSON.stringify([code, file, route, place, moved.replace(/\b(line |column |\.\.\. |and )\d+/g, '$1')])
+    return JSON.stringify([code, file, route, place, moved.replace(/\b(line |column |\.\.\. |and )\d+/g, '$1').replace(union, sortMembers)])
   }
 
   let excuses = before.filter((finding) => !mustGo(finding))

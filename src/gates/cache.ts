@@ -21,6 +21,16 @@ async function readOrCompute<Result>(file: string, compute: () => Promise<Result
   return result
 }
 
+/** For results that a change's code could have swayed, and that so must end with the workers that gave them. */
+export function createMemoryCache(): BaseInput['cached'] {
+  const results = new Map<string, unknown>()
+  return async <Result>(parts: unknown[], compute: () => Promise<Result>) => {
+    const key = keyOf(parts)
+    if (!results.has(key)) results.set(key, await compute())
+    return results.get(key) as Result
+  }
+}
+
 export function createBaseCache(base: Revision): BaseInput['cached'] {
   const running = new Map<string, Promise<unknown>>()
   return async <Result>(key: unknown[], compute: () => Promise<Result>) => {

@@ -4,10 +4,16 @@ import type { Change, FileTree } from '../core/tree.ts'
 import type { Verdict } from '../core/verdict.ts'
 import type { Graph, Impact } from '../graph/types.ts'
 import type { Box, Sandbox } from '../sandbox/types.ts'
+import type { Shape } from '../toolchains/shape.ts'
 import type { Environment } from '../workspace/types.ts'
 import type { CheckRequest } from './types.ts'
 
-export type BoxOptions = Omit<NonNullable<Parameters<Environment['openBox']>[0]>, 'changes'>
+export interface BoxOptions extends Omit<NonNullable<Parameters<Environment['openBox']>[0]>, 'changes'> {
+  /** Lets a warm revision use the box that stays open under this name, until that part of the tree's shape changes. Unless it is `locked`, tests can be edited in it. */
+  resident?: { name: string; restartOn: keyof Shape; locked?: boolean }
+  /** The box is closed after this long, which is a `Crash`. */
+  timeoutMs?: number
+}
 
 /** The base, or the base with a change. Its graph and environment are made on first use, once. */
 export interface Revision {
@@ -16,9 +22,12 @@ export interface Revision {
   project: ProjectModel
   /** How `tree` differs from the base. */
   changes: readonly Change[]
+  /** True if its tools may be ones that have seen other trees of this verifier. */
+  isWarm: boolean
   graph(): Promise<Graph>
+  shape(): Promise<Shape>
   environment(): Promise<Environment>
-  /** A fresh box with this tree. It is closed when `use` ends, or at once on abort. */
+  /** A box with this tree, fresh unless it is `resident`. It is given up when `use` ends, or at once on abort. */
   withBox<Result>(options: BoxOptions, use: (box: Box) => Promise<Result>): Promise<Result>
 }
 
@@ -36,6 +45,8 @@ export interface BaseInput {
 
 export interface GateInput extends BaseInput {
   candidate: Revision
+  /** The base in the candidate's own workers, if those are warm. What it shows is kept in memory only. */
+  warmBase?: BaseInput
   request: CheckRequest
   impact(): Promise<Impact>
 }
@@ -56,4 +67,6 @@ export interface Gate {
   /** Finds out, as cheaply as is honest, whether the gate can run on the base. */
   warm(input: BaseInput): Promise<GateOutcome>
   check(input: GateInput): Promise<GateOutcome>
+  /** Starts the workers that a later check of a warm revision may need. */
+  heat?(input: GateInput): Promise<unknown>
 }

@@ -1,5 +1,6 @@
 import { plural } from '../core/format.ts'
 import { commandFindings } from '../toolchains/command.ts'
+import { eslint } from '../toolchains/lint/eslint.ts'
 import { batchesFor, type Linter, type LintRun, scriptFiles } from '../toolchains/lint/linter.ts'
 import { semgrep, semgrepMounts } from '../toolchains/lint/semgrep.ts'
 import { linters } from '../toolchains/lint/tools.ts'
@@ -33,7 +34,7 @@ async function lint(linter: Linter, base: Revision, revision: Revision, files: s
   const current = linter.folders(revision)
   const batches = batchesFor({ ...linter, folders: () => (current.size ? current : folders) }, revision, served).slice(0, linter.wholeTree ? 1 : undefined)
   if (!batches.length) return { checked: 0, findings: [] }
-  return withBench(revision, { mounts: linter === semgrep ? semgrepMounts(base.tree) : [] }, async (bench) => {
+  return withBench(revision, { mounts: linter === semgrep ? semgrepMounts(base.tree) : [], resident: { name: linter.name, restartOn: 'config' } }, async (bench) => {
     const runs: LintRun[] = []
     for (const [dir, paths] of batches) runs.push(await linter.lint(bench, dir, paths))
     return { checked: runs.reduce((sum, { checked }) => sum + checked, 0), findings: runs.flatMap(({ findings }) => findings) }
@@ -61,6 +62,12 @@ async function checkWith(input: GateInput, linter: Linter): Promise<GateOutcome>
   }
 }
 
+/** Plugins load with the first file that needs them, so this has a few of each kind. */
+function sampleOf({ tree, project }: Revision): string[] {
+  const scripts = tree.paths.filter((path) => scriptFiles.test(path) && isInside(project.root, path) && tree.mode(path) !== 'symlink')
+  return [...Map.groupBy(scripts, (path) => path.split('.').at(-1)).values()].flatMap((paths) => paths.slice(0, warmLintFiles))
+}
+
 const none: GateOutcome = { status: 'not-applicable', summary: 'The repository has no linter. Name one as `commands.lint` in mergeproof.yaml.' }
 
 export const lintGate: Gate = {
@@ -69,12 +76,11 @@ export const lintGate: Gate = {
   async warm(input) {
     const { base } = input
     const found = lintersOf(base)
-    // Plugins load with the first file that needs them, so a few of each kind are linted.
-    const scripts = base.tree.paths.filter((path) => scriptFiles.test(path) && isInside(base.project.root, path) && base.tree.mode(path) !== 'symlink')
-    const sample = [...Map.groupBy(scripts, (path) => path.split('.').at(-1)).values()].flatMap((paths) => paths.slice(0, warmLintFiles))
-    for (const linter of found) await lintBase(input, linter, sample)
+    for (const linter of found) await lintBase(input, linter, sampleOf(base))
     return found.length ? { status: 'checked', summary: found.map(({ name }) => name).join(', ') } : none
   },
+
+  heat: async ({ base, candidate }) => lintersOf(base).includes(eslint) && lint(eslint, base, candidate, sampleOf(candidate)),
 
   async check(input) {
     const outcomes: GateOutcome[] = []

@@ -1,43 +1,73 @@
 import type { ProjectModel } from '../core/project.ts'
 import type { Change, FileTree } from '../core/tree.ts'
+import type { Box } from '../sandbox/types.ts'
 import { indexProject } from '../toolchains/index-project.ts'
-import type { Workbench } from '../toolchains/workbench.ts'
+import { baseShape, shapeOf } from '../toolchains/shape.ts'
+import { Crash, type Workbench } from '../toolchains/workbench.ts'
 import type { Environment } from '../workspace/types.ts'
 import type { BoxOptions, Revision } from './gate.ts'
+import type { Loan, Residents } from './residents.ts'
 
 export function once<Result>(compute: () => Promise<Result>): () => Promise<Result> {
   let result: Promise<Result> | undefined
   return () => (result ??= compute())
 }
 
-export function createRevision(parts: { tree: FileTree; project: ProjectModel; changes: readonly Change[]; environment(): Promise<Environment> }, signal: AbortSignal): Revision {
-  const { tree, project, changes, environment } = parts
-  return {
-    ...parts,
-    // A change whose dependencies cannot be installed can still be read.
-    graph: once(async () => indexProject(tree, project, (await environment().catch(() => undefined))?.installedDir)),
-    async withBox(options, use) {
-      signal.throwIfAborted()
-      const box = await (await environment()).openBox({ ...options, changes })
-      const close = once(() => box.close())
-      signal.addEventListener('abort', close)
-      try {
-        signal.throwIfAborted()
-        return await use(box)
-      } finally {
-        signal.removeEventListener('abort', close)
-        await close()
-        // What a tool said while its box was closing under it means nothing, and must not be cached.
-        signal.throwIfAborted()
-      }
-    },
-  }
+interface Parts {
+  tree: FileTree
+  project: ProjectModel
+  changes: readonly Change[]
+  environment(): Promise<Environment>
+  /** Absent for the base itself. */
+  base?: Revision
+  /** Without these, every box is fresh. */
+  residents?: Residents
 }
 
-/** Runs a tool's adapter in a fresh box. */
+export function createRevision({ base, residents, ...parts }: Parts, signal: AbortSignal): Revision {
+  const { tree, project, changes, environment } = parts
+
+  async function borrow({ resident, ...options }: BoxOptions): Promise<Loan> {
+    if (resident && residents) return residents.borrow(revision, { ...options, resident })
+    const box = await (await environment()).openBox({ ...options, changes })
+    return { box, giveBack: () => box.close() }
+  }
+
+  async function withBox<Result>({ timeoutMs, ...options }: BoxOptions, use: (box: Box) => Promise<Result>): Promise<Result> {
+    signal.throwIfAborted()
+    const { box, reused, giveBack } = await borrow(options)
+    const end = timeoutMs ? AbortSignal.any([signal, AbortSignal.timeout(timeoutMs)]) : signal
+    const close = () => void box.close()
+    end.addEventListener('abort', close)
+    const [outcome] = await Promise.allSettled([end.aborted ? Promise.reject(end.reason) : use(box)])
+    end.removeEventListener('abort', close)
+    const ended = end.aborted
+    await giveBack(outcome.status === 'fulfilled' && !ended)
+    // What a tool said while its box was closing under it means nothing, and must not be cached.
+    signal.throwIfAborted()
+    if (ended) throw new Crash(`the work was stopped after ${timeoutMs! / 1000} s`)
+    if (outcome.status === 'fulfilled') return outcome.value
+    // A worker may have died of its age, or of an earlier tree. Only a new one's failure counts.
+    if (reused) return withBox({ ...options, timeoutMs }, use)
+    throw outcome.reason
+  }
+
+  const revision: Revision = {
+    ...parts,
+    isWarm: residents !== undefined,
+    // A change whose dependencies cannot be installed can still be read.
+    graph: once(async () => (base && !changes.length ? base.graph() : indexProject(tree, project, (await environment().catch(() => undefined))?.installedDir))),
+    shape: once(async () => (base && changes.length ? shapeOf(await base.graph(), await revision.graph(), changes) : baseShape)),
+    withBox,
+  }
+  return revision
+}
+
+/** Runs a tool's adapter in a box with this revision. */
 export async function withBench<Result>(revision: Revision, options: BoxOptions, use: (bench: Workbench) => Promise<Result>): Promise<Result> {
-  const { installedDir } = await revision.environment()
-  return revision.withBox(options, (box) => use({ box, installedDir, tree: revision.tree, project: revision.project }))
+  const [{ installedDir, warnings }, { layout }] = await Promise.all([revision.environment(), revision.shape()])
+  const { tree, project } = revision
+  return revision.withBox(options, (box) => use({ box, installedDir, tree, project, layout, setUpWell: !warnings.length }))
 }
 
 /** The regular files that the change adds or edits. */

@@ -38,7 +38,8 @@ async function run({ base, sandbox }: BaseInput, revision: Revision, dir: string
     return { checker: `\`${command}\``, findings, files: [], stopped: [] }
   }
   const checker = await checkerFor(sandbox, { tree: revision.tree, installedDir }, dir)
-  return { checker: checker.name, ...(await withBench(revision, { mounts: [...mounts, ...checker.mounts], scratch }, (bench) => checkTypes(bench, checker, dir))) }
+  const resident = { name: `types ${dir}`, restartOn: 'config' } as const
+  return { checker: checker.name, ...(await withBench(revision, { mounts: [...mounts, ...checker.mounts], scratch, resident }, (bench) => checkTypes(bench, checker, dir))) }
 }
 
 const runBase = (input: BaseInput, dir: string) => input.cached(['types', dir], () => run(input, input.base, dir))

@@ -17,6 +17,8 @@ export interface CheckRequest {
   scenarios?: Scenario[]
   /** Test files whose tests may differ from the base's, by agreement. */
   amendedTests?: string[]
+  /** Beside the verifier's waivers. */
+  waive?: string[]
   mustFix?: Plan['mustFix']
   /** A host folder for screenshots. */
   evidenceDir?: string
@@ -35,10 +37,12 @@ export interface Verifier {
   warm(): Promise<GateResult[]>
   /** `preflight` is judged first, as one more gate. */
   check(request: CheckRequest, preflight?: (before: Graph, after: Graph) => Diagnostic[]): Promise<Verdict>
+  /** Starts the resident workers on these changes, ahead of need. Never fails: what cannot start shows in the next check. */
+  heat(changes: readonly Change[]): Promise<void>
   /** The type errors that these changes introduce. */
   typeErrors(changes: readonly Change[]): Promise<Diagnostic[]>
-  /** Runs these test files, with no comparison: for seeing proofs fail on the base, and for mutants. */
-  runTests(changes: readonly Change[], files: string[]): Promise<TestRun>
+  /** Runs these test files, with no comparison: for seeing proofs fail on the base, and for mutants. Running past `timeoutMs` is a problem. */
+  runTests(changes: readonly Change[], files: string[], options?: { timeoutMs?: number; warm?: boolean }): Promise<TestRun>
   runScenarios(changes: readonly Change[], scenarios: Scenario[]): Promise<ScenarioResult[]>
   /** The changed files again, after the repository's formatter and its linter's safe fixes. */
   tidy(changes: readonly Change[]): Promise<Change[]>

@@ -12,13 +12,15 @@ import { detectProject } from '../toolchains/detect.ts'
 import { Crash } from '../toolchains/workbench.ts'
 import { prepareEnvironment } from '../workspace/environment.ts'
 import type { Environment, Snapshot } from '../workspace/types.ts'
-import { createBaseCache } from './cache.ts'
+import { createBaseCache, createMemoryCache } from './cache.ts'
 import { claim } from './findings.ts'
 import type { BaseInput, Gate, GateInput, GateOutcome, Revision } from './gate.ts'
 import { lintGate } from './lint.ts'
+import { hasRoom } from './memory.ts'
 import { renderGate } from './render/gate.ts'
 import { playScenarios } from './render/scenarios.ts'
 import { surveyPages } from './render/survey.ts'
+import { createResidents, type Residents } from './residents.ts'
 import { createRevision, once } from './revision.ts'
 import { testsGate, toResults } from './tests/gate.ts'
 import { runTests } from './tests/run.ts'
@@ -37,45 +39,54 @@ export interface VerifierOptions {
   sandbox: Sandbox
   /** Beside those in the config. */
   waive?: string[]
+  /** Keeps workers running from one quick pass to the next. The full proof never uses them. */
+  resident?: boolean
   signal?: AbortSignal
   onProgress?(text: string): void
 }
 
-/** Runs the gates side by side, one to a core. The slowest are last in the list, so they start first. */
-async function sideBySide(run: (gate: Gate) => Promise<Judged>): Promise<Judged[]> {
+/** Runs the gates side by side, as far as cores and free memory go. The slowest are last in the list, so they start first. */
+async function sideBySide<Result>(run: (gate: Gate) => Promise<Result>, residents?: Residents): Promise<Result[]> {
+  while (!hasRoom() && (await residents?.evict()));
+  let lanes = Math.min(gates.length, availableParallelism())
+  while (lanes > 1 && !hasRoom(lanes)) lanes--
   const waiting = [...gates]
-  const judged = new Map<Gate, Judged>()
+  const judged = new Map<Gate, Result>()
   const work = async () => {
     for (let gate = waiting.pop(); gate; gate = waiting.pop()) judged.set(gate, await run(gate))
   }
-  await Promise.all(Array.from({ length: Math.min(gates.length, availableParallelism()) }, work))
+  await Promise.all(Array.from({ length: lanes }, work))
   return gates.map((gate) => judged.get(gate)!)
 }
 
-export function createVerifier({ snapshot, project, sandbox, waive = [], signal: outer, onProgress }: VerifierOptions): Verifier {
+export function createVerifier({ snapshot, project, sandbox, waive = [], resident, signal: outer, onProgress }: VerifierOptions): Verifier {
   const closing = new AbortController()
   const signal = AbortSignal.any([closing.signal, ...(outer ? [outer] : [])])
   const waivers = [...new Set([...project.config.waive, ...waive])]
   const environment = once(() => prepareEnvironment({ snapshot, project, sandbox, signal, onProgress }))
   const base = createRevision({ tree: snapshot, project, changes: [], environment }, signal)
   const baseInput: BaseInput = { base, sandbox, signal, cached: createBaseCache(base) }
+  const residents = resident ? createResidents() : undefined
+  const warmBase = residents && { ...baseInput, base: createRevision({ ...base, base, residents }, signal), cached: createMemoryCache() }
+  let heated: string | undefined
   const installs = new Map<string, Promise<Environment>>()
   const pending = new Set<Promise<unknown>>()
 
-  function revisionOf(changes: readonly Change[]): Revision {
+  function revisionOf(changes: readonly Change[], warm = false): Revision {
     const tree = withChanges(snapshot, changes)
+    const parts = { tree, changes, base, residents: warm ? residents : undefined }
     const manifests = changes.filter(({ path }) => isManifest(path))
-    if (!manifests.length) return createRevision({ tree, project, changes, environment }, signal)
+    if (!manifests.length) return createRevision({ ...parts, project, environment }, signal)
     const own = { ...detectProject(tree, project.config), toolchain: project.toolchain }
     const key = keyOf(manifests.map(({ path, content }) => [path, content && sha256(content)]))
     const install = () => installs.get(key) ?? installs.set(key, prepareEnvironment({ snapshot, project: own, sandbox, changes, signal, onProgress })).get(key)!
-    return createRevision({ tree, project: own, changes, environment: install }, signal)
+    return createRevision({ ...parts, project: own, environment: install }, signal)
   }
 
   function inputOf(request: CheckRequest): GateInput {
-    const candidate = revisionOf(request.changes)
+    const candidate = revisionOf(request.changes, request.level === 'quick')
     const impact = once(async () => impactOf(await base.graph(), await candidate.graph(), request.changes.map(({ path }) => path)))
-    return { ...baseInput, candidate, request, impact }
+    return { ...baseInput, candidate, warmBase: candidate.isWarm ? warmBase : undefined, request, impact }
   }
 
   /** A failed install is the set-up's fault, not a gate's. An abort is never a verdict. `close` waits for the work's boxes. */
@@ -101,16 +112,25 @@ export function createVerifier({ snapshot, project, sandbox, waive = [], signal:
 
     check: task(async (request, preflight) => {
       const input = inputOf(request)
+      const all = [...new Set([...waivers, ...(request.waive ?? [])])]
       async function judge(name: GateResult['name'], run: () => Promise<GateOutcome>): Promise<Judged> {
         if (!signal.aborted) request.onGate?.({ name })
-        const judged = await judgeGate(name, waivers, run)
+        const judged = await judgeGate(name, all, run)
         if (!signal.aborted) request.onGate?.(judged.result)
         return judged
       }
       const summary = `Rules on ${plural(request.changes.length, 'changed file')}`
       const first = preflight && (await judge('preflight', async () => ({ status: 'checked', summary, diagnostics: preflight(await base.graph(), await input.candidate.graph()) })))
-      const rest = await sideBySide(async (gate) => (request.only?.includes(gate.name) === false ? notRun(gate.name) : judge(gate.name, () => gate.check(input))))
-      return toVerdict(request.level, waivers, first ? [first, ...rest] : rest)
+      const rest = await sideBySide(async (gate) => (request.only?.includes(gate.name) === false ? notRun(gate.name) : judge(gate.name, () => gate.check(input))), residents)
+      return toVerdict(request.level, all, first ? [first, ...rest] : rest)
+    }),
+
+    heat: task(async (changes) => {
+      const input = inputOf({ changes, level: 'quick' })
+      const { layout } = await input.candidate.shape()
+      if (!residents || layout === heated) return
+      heated = layout
+      await sideBySide(async (gate) => hasRoom(2) && gate.heat?.(input).catch(() => {}))
     }),
 
     typeErrors: task(async (changes) => {
@@ -119,9 +139,9 @@ export function createVerifier({ snapshot, project, sandbox, waive = [], signal:
       return diagnostics
     }),
 
-    runTests: task(async (changes, files) => {
+    runTests: task(async (changes, files, { timeoutMs, warm } = {}) => {
       try {
-        const run = await runTests(baseInput, revisionOf(changes), { files })
+        const run = await runTests(baseInput, revisionOf(changes, warm), { files, timeoutMs })
         return redactAll({ tests: toResults(run), problems: claim('tests', run.problems) })
       } catch (error) {
         if (!(error instanceof Crash)) throw error
@@ -133,7 +153,7 @@ export function createVerifier({ snapshot, project, sandbox, waive = [], signal:
 
     async close() {
       closing.abort(new Error('The verifier was closed.'))
-      await Promise.allSettled(pending)
+      await Promise.allSettled([...pending, residents?.close()])
     },
   }
 }

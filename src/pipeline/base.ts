@@ -11,9 +11,12 @@ export interface Base {
   project: ProjectModel
 }
 
-/** `resolveBase` is for judging the working tree, which knows nothing of what a branch gained after HEAD left it. */
-export async function openBase(repo: string, ref = 'HEAD', resolve: 'resolveCommit' | 'resolveBase' = 'resolveCommit'): Promise<Base> {
+export async function openBase(repo: string, ref = 'HEAD'): Promise<Base> {
   const repository = await openRepository(repo)
-  const snapshot = await repository.snapshot(await repository[resolve](ref))
+  return baseAt(repository, await repository.resolveCommit(ref))
+}
+
+export async function baseAt(repository: Repository, commit: string): Promise<Base> {
+  const snapshot = await repository.snapshot(commit)
   return { repository, snapshot, project: detectProject(snapshot, readConfig(snapshot), repository.prefix) }
 }

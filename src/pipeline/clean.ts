@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { cacheDir } from '../core/home.ts'
 import { asideOf, claimedEntries, claimsFolder, isBeingBuilt } from '../workspace/cache.ts'
 import { remove } from '../workspace/files.ts'
+import { stopBackground } from './background/client.ts'
 
 /** An installed Mergeproof may be running on the Node in `runtime`. */
 const neverCleaned = ['runtime', claimsFolder]
@@ -13,6 +14,8 @@ export interface Cleaned {
   freedBytes: number
   /** Entries that a running Mergeproof needs. */
   inUse: number
+  /** Background processes that were ended. */
+  stopped: number
 }
 
 /** A file with another hard link frees nothing until that goes too. */
@@ -24,7 +27,7 @@ function freedBy(path: string): number {
 
 /** Removes what can be made again. Runs, evidence and failure packets are not in the cache, and stay. */
 export async function clean({ unusedDays = 0, signal }: { unusedDays?: number; signal?: AbortSignal } = {}): Promise<Cleaned> {
-  const cleaned = { removed: 0, freedBytes: 0, inUse: 0 }
+  const cleaned = { removed: 0, freedBytes: 0, inUse: 0, stopped: await stopBackground() }
   const kinds = existsSync(cacheDir()) ? readdirSync(cacheDir(), { withFileTypes: true }) : []
   for (const { name: kind } of kinds.filter((folder) => folder.isDirectory() && !neverCleaned.includes(folder.name))) {
     for (const name of readdirSync(cacheDir(kind))) {

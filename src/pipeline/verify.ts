@@ -1,8 +1,11 @@
+import { keyOf } from '../core/hash.ts'
+import type { Change } from '../core/tree.ts'
 import type { Level, Verdict } from '../core/verdict.ts'
-import type { CheckRequest } from '../gates/types.ts'
+import type { CheckRequest, Verifier } from '../gates/types.ts'
 import { createVerifier, type VerifierOptions } from '../gates/verifier.ts'
 import { selectSandbox } from '../sandbox/select.ts'
-import { openBase } from './base.ts'
+import { openRepository } from '../workspace/repository.ts'
+import { type Base, baseAt } from './base.ts'
 import { checkWaivers, judge } from './judge.ts'
 
 export interface VerifyOptions extends Pick<VerifierOptions, 'waive' | 'signal' | 'onProgress'>, Pick<CheckRequest, 'onGate' | 'evidenceDir' | 'only'> {
@@ -19,15 +22,63 @@ export interface VerifyResult extends Verdict {
   changed: string[]
 }
 
-/** Judges the working tree, new files included, against a base commit. */
-export async function verify({ repo, base: ref, level = 'full', waive = [], sandbox: name, signal, onProgress, ...request }: VerifyOptions): Promise<VerifyResult> {
-  const { repository, snapshot, project } = await openBase(repo, ref, 'resolveBase')
-  checkWaivers(project, waive)
-  const [changes, sandbox] = await Promise.all([repository.workingChanges(snapshot), selectSandbox(name)])
-  const verifier = createVerifier({ snapshot, project, sandbox, waive, signal, onProgress })
-  try {
-    return { ...(await judge({ project, verifier }, { ...request, changes, level })), base: snapshot.commit, changed: changes.map(({ path }) => path) }
-  } finally {
-    await verifier.close()
+/** Judges one working tree after another, one at a time. While the base stays the same, so do its graph and the resident workers. */
+export interface VerifySession {
+  verify(options: VerifyOptions): Promise<VerifyResult>
+  /** Starts the workers that the last verdict did not need. */
+  heat(): Promise<void>
+  close(): Promise<void>
+}
+
+export function createVerifySession({ resident }: Pick<VerifierOptions, 'resident'>): VerifySession {
+  let current: (Base & { key: string; verifier: Verifier; changes?: Change[] }) | undefined
+  let closing: Promise<void> | undefined
+  let onProgress: VerifyOptions['onProgress']
+
+  async function close(): Promise<void> {
+    closing = current?.verifier.close() ?? closing
+    current = undefined
+    await closing
   }
+
+  async function open({ repo, base: ref = 'HEAD', sandbox: name }: VerifyOptions) {
+    const repository = await openRepository(repo)
+    const commit = await repository.resolveBase(ref)
+    const key = keyOf(repository.root, repository.prefix, commit, name)
+    if (current?.key === key) return current
+    await close()
+    const [base, sandbox] = await Promise.all([baseAt(repository, commit), selectSandbox(name)])
+    return (current = { ...base, key, verifier: createVerifier({ ...base, sandbox, resident, onProgress: (text) => onProgress?.(text) }) })
+  }
+
+  return {
+    close,
+    heat: async () => current?.changes && current.verifier.heat(current.changes).catch(() => {}),
+    async verify(options) {
+      const { level = 'full', waive = [], signal, onGate, evidenceDir, only } = options
+      onProgress = options.onProgress
+      const opened = await open(options)
+      const { repository, snapshot, project } = opened
+      checkWaivers(project, waive)
+      const changes = (opened.changes = await repository.workingChanges(snapshot))
+      signal?.throwIfAborted()
+      signal?.addEventListener('abort', close)
+      try {
+        const verdict = await judge(opened, { changes, level, waive, onGate, evidenceDir, only })
+        return { ...verdict, base: snapshot.commit, changed: changes.map(({ path }) => path) }
+      } catch (error) {
+        // A verifier remembers a failed install, which the next try may get past.
+        await close()
+        throw signal?.aborted ? signal.reason : error
+      } finally {
+        signal?.removeEventListener('abort', close)
+      }
+    },
+  }
+}
+
+/** Judges the working tree, new files included, against a base commit, and leaves nothing running. */
+export async function verify(options: VerifyOptions): Promise<VerifyResult> {
+  const session = createVerifySession({ resident: false })
+  return session.verify(options).finally(session.close)
 }

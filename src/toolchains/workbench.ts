@@ -16,6 +16,10 @@ export interface Sources {
 export interface Workbench extends Sources {
   box: Box
   installedDir: string
+  /** The tree's `Shape.layout`. */
+  layout: string
+  /** False if a set-up step failed, so that what it generates may be missing. */
+  setUpWell: boolean
   /** The browser that the box can run, for tests that need one. */
   chromium?: string
 }

@@ -1,15 +1,41 @@
 import { randomUUID } from 'node:crypto'
-import { writeFileSync } from 'node:fs'
-import { json } from 'node:stream/consumers'
+import { rmSync, writeFileSync } from 'node:fs'
+import { createInterface } from 'node:readline'
 import type { Box, CommandOptions } from '../sandbox/types.ts'
-import { toolTimeoutMs } from './tool-limits.ts'
-import { crashOf } from './workbench.ts'
+import { workDir } from './browser/places.ts'
+import { isResident, perBox, type ResidentBox } from './resident.ts'
+import { maxCauseCharacters, toolTimeoutMs } from './tool-limits.ts'
+import { crashOf, guestPathOf } from './workbench.ts'
 
-async function serve<Request>(handle: (request: Request) => Promise<unknown>): Promise<never> {
-  const { request, replyFile } = (await json(process.stdin)) as { request: Request; replyFile: string }
+/** What a worker knows of its own life. */
+export interface Turn {
+  /** False if this request is the worker's only one. */
+  stays: boolean
+  /** The files that were written since its last request. */
+  changed: string[]
+  /** Says that this worker could not be trusted with another tree. */
+  retire(): void
+}
+
+type Handler<Request, Reply> = (request: Request, turn: Turn) => Promise<Reply>
+
+interface Envelope<Request> extends Omit<Turn, 'retire'> {
+  request: Request
+  replyFile: string
+}
+
+async function serve<Request>(handle: Handler<Request, unknown>): Promise<never> {
   // Tools leave servers and watchers open, so the process is ended by hand.
   try {
-    writeFileSync(replyFile, JSON.stringify(await handle(request)), { flag: 'wx' })
+    let lastReply: string | undefined
+    for await (const line of createInterface({ input: process.stdin })) {
+      const { request, replyFile, ...turn } = JSON.parse(line) as Envelope<Request>
+      if (lastReply) rmSync(lastReply, { force: true })
+      let retired = false
+      const reply = await handle(request, { ...turn, retire: () => (retired = true) })
+      writeFileSync((lastReply = replyFile), JSON.stringify({ reply, retired }), { flag: 'wx' })
+      process.stdout.write(`\n${replyFile}\n`)
+    }
     process.exit(0)
   } catch (error) {
     console.error(error instanceof Error ? error.message : error)
@@ -17,19 +43,54 @@ async function serve<Request>(handle: (request: Request) => Promise<unknown>): P
   }
 }
 
+/** Starts a worker that stays. The function that it returns sends a request, and waits until the reply is written. */
+function startResident(box: ResidentBox, tool: string, argv: string[], { cwd, env }: CommandOptions) {
+  // Test runners start a process for each file, and each would compile the same packages again.
+  const child = box.inner.spawn(argv, { cwd, env: { NODE_COMPILE_CACHE: `${workDir}/compiled`, ...env } })
+  const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]()
+  let stderr = ''
+  child.stderr.on('data', (chunk) => (stderr = (stderr + chunk).slice(-10 * maxCauseCharacters)))
+  let seen = box.written.length
+  return async (request: unknown, replyFile: string, timeoutMs = toolTimeoutMs): Promise<void> => {
+    const changed = [...new Set(box.written.slice(seen))].map((path) => guestPathOf(path))
+    seen = box.written.length
+    stderr = ''
+    let late = false
+    const timer = setTimeout(() => ((late = true), child.kill()), timeoutMs)
+    child.stdin.write(`${JSON.stringify({ request, replyFile, stays: true, changed })}\n`)
+    let line = await lines.next()
+    while (!line.done && line.value !== replyFile) line = await lines.next()
+    clearTimeout(timer)
+    if (line.done) throw crashOf(tool, { ...(await child.exited), ...(late ? { cap: 'time' } : {}), stdout: '', stderr, ms: 0 })
+  }
+}
+
 /**
  * Turns `handle` into a function that runs it inside a box, by starting the module that `meta` names there.
  * The reply goes to a file with a secret name, since repository code shares the worker's stdout.
+ * A worker that `canStay` keeps running in a resident box, one for each folder, and must then mind its `Turn`.
  *
  * @example export const lint = defineWorker(import.meta, 'ESLint', async (files: string[]) => ...)
  */
-export function defineWorker<Request, Reply>(meta: ImportMeta, tool: string, handle: (request: Request) => Promise<Reply>) {
+export function defineWorker<Request, Reply>(meta: ImportMeta, tool: string, handle: Handler<Request, Reply>, { canStay = false } = {}) {
   if (meta.main) void serve(handle)
+  const residentsIn = perBox<Map<string | undefined, ReturnType<typeof startResident>>>()
+
   return async (box: Box, request: Request, options: CommandOptions = {}): Promise<Reply> => {
     const replyFile = `/tmp/${randomUUID()}.json`
-    const result = await box.exec(['node', box.guestPath(meta.filename)], { timeoutMs: toolTimeoutMs, ...options, input: JSON.stringify({ request, replyFile }) })
-    const reply = result.code === 0 && (await box.read(replyFile))
-    if (!reply) throw crashOf(tool, result)
-    return JSON.parse(reply.toString()) as Reply
+    const argv = ['node', box.guestPath(meta.filename)]
+    let result = { code: 0 as number | null, stdout: '', stderr: '', ms: 0 }
+    if (canStay && isResident(box)) {
+      const residents = residentsIn(box, () => new Map())
+      if (!residents.has(options.cwd)) residents.set(options.cwd, startResident(box, tool, argv, options))
+      await residents.get(options.cwd)!(request, replyFile, options.timeoutMs)
+    } else {
+      result = await box.exec(argv, { timeoutMs: toolTimeoutMs, ...options, input: JSON.stringify({ request, replyFile, stays: false, changed: [] }) })
+    }
+    const written = result.code === 0 && (await box.read(replyFile))
+    if (!written) throw crashOf(tool, result)
+    const { reply, retired } = JSON.parse(written.toString()) as { reply: Reply; retired: boolean }
+    if (retired && isResident(box)) box.spent = true
+    return reply
   }
 }

@@ -12,6 +12,7 @@ export default defineCommand({
     const cleaned = await clean({ unusedDays: Number(days), signal })
     const freed = `Removed ${plural(cleaned.removed, 'item')} from ${cacheDir()}, and freed ${formatCount(Math.round(cleaned.freedBytes / 1e6))} MB.`
     const kept = cleaned.inUse > 0 ? `\nKept ${plural(cleaned.inUse, 'item')} that a running Mergeproof uses.` : ''
-    return { exit: 0, json: { ok: true, ...cleaned }, text: freed + kept }
+    const stopped = cleaned.stopped > 0 ? `Stopped the workers of ${plural(cleaned.stopped, 'checkout')}.\n` : ''
+    return { exit: 0, json: { ok: true, ...cleaned }, text: stopped + freed + kept }
   },
 })

@@ -1,11 +1,13 @@
 import { plural } from '../../core/format.ts'
-import { isCheckerConfig, isManifest, isTestCode, isTestFile } from '../../core/paths.ts'
+import { isCheckerConfig, isLocked, isManifest, isTestCode, isTestFile } from '../../core/paths.ts'
 import type { TestResult } from '../../core/verdict.ts'
 import type { SuiteRun } from '../../toolchains/tests/runner.ts'
 import { isUnitTest, suiteOf, suitesOf, unitTestsOf } from '../../toolchains/tests/suites.ts'
+import { folderOf } from '../../toolchains/workbench.ts'
 import { pathBefore } from '../baseline.ts'
 import { blameChange, mustFixPaths } from '../findings.ts'
-import type { Gate, GateInput, GateOutcome } from '../gate.ts'
+import type { BaseInput, Gate, GateInput, GateOutcome, Revision } from '../gate.ts'
+import { heatedTestFiles } from '../limits.ts'
 import { compareProblems, hasRun, missingTests, uncollectedFiles } from './compare.ts'
 import { judgeFailures } from './failures.ts'
 import { nameOf, runBaseTests, runTests, type Scope } from './run.ts'
@@ -40,6 +42,14 @@ async function summaryOf({ candidate }: GateInput, { tests, files, opaque }: Sui
   return `${runner}: ${passed} of ${plural(tests.filter(hasRun).length, 'test')} passed, in ${plural(files.length, 'file')}`
 }
 
+/** The worker that has just run the change can run the base too, unless it would have to start again for that. */
+async function baseFor(input: GateInput): Promise<BaseInput> {
+  const { candidate, warmBase } = input
+  return warmBase && !(await candidate.shape()).layout && !candidate.changes.some(({ path }) => isLocked(path)) ? warmBase : input
+}
+
+const smallestOf = ({ tree }: Revision, paths: string[]) => paths.toSorted((a, b) => tree.read(a)!.length - tree.read(b)!.length).slice(0, 1)
+
 const none: GateOutcome = { status: 'not-applicable', summary: 'The repository has no unit tests.' }
 
 export const testsGate: Gate = {
@@ -52,7 +62,7 @@ export const testsGate: Gate = {
     const tests = unitTestsOf(base, suites, suite)
     if (!tests.length && !base.project.config.commands.tests) return none
     // One small file shows that the config loads and the runner reports. If it proves nothing, the whole suite must.
-    const files = tests.toSorted((a, b) => base.tree.read(a)!.length - base.tree.read(b)!.length).slice(0, 1)
+    const files = smallestOf(base, tests)
     const works = ({ tests: results, opaque }: SuiteRun) => opaque || results.some(({ status }) => status === 'passed')
     if (!works(await runBaseTests(input, { files }))) {
       const whole = await runBaseTests(input, { dirs: [suite.dir], coverage: true })
@@ -62,10 +72,19 @@ export const testsGate: Gate = {
     return { status: 'checked', summary: `${await nameOf(base, suite)} on ${plural(tests.length, 'test file')}` }
   },
 
+  async heat(input) {
+    const { candidate } = input
+    const suites = suitesOf(candidate)
+    const suite = appSuiteOf(candidate, suites)
+    // Folders tend to stand for environments, each of which has its own modules to compile.
+    const folders = [...Map.groupBy(unitTestsOf(candidate, suites, suite), folderOf).values()].slice(0, heatedTestFiles)
+    if (suite.runner.package === 'vitest') await runTests(input, candidate, { files: folders.flatMap((paths) => smallestOf(candidate, paths)) })
+  },
+
   async check(input) {
     const { candidate } = input
     const scope = await scopeOf(input)
-    const onBase = () => runBaseTests(input, { ...scope, files: scope.files?.map((path) => pathBefore(candidate, path)) })
+    const onBase = async () => runBaseTests(await baseFor(input), { ...scope, files: scope.files?.map((path) => pathBefore(candidate, path)) })
     let after: SuiteRun
     try {
       after = await runTests(input, candidate, scope)

@@ -1,6 +1,6 @@
 import { broughtVitest, coverageMounts, runnerMounts } from '../../toolchains/tests/brought.ts'
 import { withoutSource } from '../../toolchains/tests/report.ts'
-import type { Selection, SuiteRun } from '../../toolchains/tests/runner.ts'
+import type { SuiteRun } from '../../toolchains/tests/runner.ts'
 import { type Suite, suiteOf, suitesOf, unitTestsOf, unknownRunner } from '../../toolchains/tests/suites.ts'
 import { findVitest, vitest } from '../../toolchains/tests/vitest.ts'
 import { Crash, findInstalled, type Workbench } from '../../toolchains/workbench.ts'
@@ -12,6 +12,8 @@ export interface Scope {
   dirs?: string[]
   files?: string[]
   coverage?: boolean
+  /** For each suite. */
+  timeoutMs?: number
 }
 
 export async function nameOf(revision: Revision, { dir, runner }: Suite): Promise<string> {
@@ -20,27 +22,27 @@ export async function nameOf(revision: Revision, { dir, runner }: Suite): Promis
   return installed && runner !== broughtVitest ? `${runner.name} ${installed.version}` : runner.name
 }
 
-export async function withSuite<Result>({ sandbox }: BaseInput, revision: Revision, { dir, runner }: Suite, coverage: boolean, use: (bench: Workbench) => Promise<Result>) {
+export async function withSuite<Result>({ sandbox }: BaseInput, revision: Revision, { dir, runner }: Suite, { coverage, timeoutMs }: Scope, use: (bench: Workbench) => Promise<Result>) {
   const sources = { ...revision, installedDir: (await revision.environment()).installedDir }
   const mounts = runner === broughtVitest ? await runnerMounts(sandbox, sources) : runner === vitest && coverage ? await coverageMounts(sandbox, sources, dir) : []
   try {
-    return await withBench(revision, { mounts }, use)
+    return await withBench(revision, { mounts, timeoutMs, resident: { name: `tests ${dir}`, restartOn: 'layout', locked: true } }, use)
   } catch (error) {
     throw error instanceof Crash ? new Crash(withoutSource(error.message)) : error
   }
 }
 
 /** Coverage slows tests down and has faults of its own. A run that shows either is done again without it. */
-async function runSuite(input: BaseInput, revision: Revision, suite: Suite, { files, coverage = false }: Selection): Promise<SuiteRun> {
-  const run = (measure: boolean) => withSuite(input, revision, suite, measure, (bench) => suite.runner.run(bench, suite.dir, { files, coverage: measure }))
+async function runSuite(input: BaseInput, revision: Revision, suite: Suite, { files, coverage = false, timeoutMs }: Scope): Promise<SuiteRun> {
+  const run = (measure: boolean) => withSuite(input, revision, suite, { coverage: measure, timeoutMs }, (bench) => suite.runner.run(bench, suite.dir, { files, coverage: measure }))
   if (!coverage || !suite.runner.package) return run(false)
   const measured = await run(true).catch(() => undefined)
   const messages = [...(measured?.problems ?? []), ...(measured?.tests.map(({ error }) => error) ?? [])].map((error) => error?.message ?? '')
   return measured && !messages.some((message) => /coverage|timed out|exceeded timeout/i.test(message)) ? measured : { ...(await run(false)), lines: undefined }
 }
 
-/** Each run has a box of its own, so no test can leave anything behind for the next run. */
-export async function runTests(input: BaseInput, revision: Revision, { dirs = [], files = [], coverage }: Scope): Promise<SuiteRun> {
+/** No test can leave a file behind for the next run: its box is fresh, or is swept. */
+export async function runTests(input: BaseInput, revision: Revision, { dirs = [], files = [], coverage, timeoutMs }: Scope): Promise<SuiteRun> {
   const suites = suitesOf(revision)
   const runs: SuiteRun[] = []
   for (const suite of suites) {
@@ -52,7 +54,7 @@ export async function runTests(input: BaseInput, revision: Revision, { dirs = []
       const other = unknownRunner(revision)
       if (other) throw new Error(`Mergeproof has no adapter for ${other}. Set \`commands.tests\` in mergeproof.yaml`)
     }
-    const run = await runSuite(input, revision, suite, { files: whole ? undefined : own, coverage })
+    const run = await runSuite(input, revision, suite, { files: whole ? undefined : own, coverage, timeoutMs })
     const asked = (path: string | null) => !path || (suiteOf(suites, path) === suite && (whole || own.includes(path)))
     runs.push({ ...run, files: run.files.filter(asked), tests: run.tests.filter(({ path }) => asked(path)), problems: run.problems.filter(({ path }) => asked(path)) })
   }

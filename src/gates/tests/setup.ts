@@ -14,7 +14,7 @@ export function toolPackagesOf(base: Revision): string[] {
 export async function describeTestSetup(input: BaseInput): Promise<string> {
   const { base, cached } = input
   const suite = appSuiteOf(base)
-  const lines = await cached(['test-setup'], () => withSuite(input, base, suite, false, (bench) => suite.runner.describe(bench, suite.dir)))
+  const lines = await cached(['test-setup'], () => withSuite(input, base, suite, {}, (bench) => suite.runner.describe(bench, suite.dir)))
   const helpers = [...new Set([...Object.keys(base.project.dependencies), ...toolPackagesOf(base)])].filter((name) => helper.test(name))
   return [
     `Runner: ${await nameOf(base, suite)}.`,

@@ -7,13 +7,13 @@ import type { Graph } from '../../graph/types.ts'
 import type { Mutant } from '../../syntax/mutants.ts'
 import { indexProject } from '../../toolchains/index-project.ts'
 import type { RunContext } from '../context.ts'
-import { mutationBudgetMs } from '../limits.ts'
+import { mutantTimeoutMs, mutationBudgetMs } from '../limits.ts'
 
 type Bench = Pick<RunContext, 'snapshot' | 'verifier'>
 
 /** `killed` needs a test that ran and failed. A mutant that only keeps the tests from running says nothing of them. */
 export async function tryMutant({ snapshot, verifier }: Bench, changes: readonly Change[], mutant: Mutant, files: string[]): Promise<'killed' | 'missed' | 'untried'> {
-  const { tests, problems } = await verifier.runTests(mergeChanges(snapshot, changes, toChanges({ [mutant.path]: mutant.text() })), files)
+  const { tests, problems } = await verifier.runTests(mergeChanges(snapshot, changes, toChanges({ [mutant.path]: mutant.text() })), files, { timeoutMs: mutantTimeoutMs, warm: true })
   if (tests.some(({ status }) => status === 'failed')) return 'killed'
   return tests.length > 0 && problems.length === 0 ? 'missed' : 'untried'
 }

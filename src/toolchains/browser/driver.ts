@@ -1,9 +1,7 @@
 /** Runs in the box: starts the built app, drives Chromium against it, and answers client.ts's calls, one JSON line each. */
-import { homedir, tmpdir } from 'node:os'
 import { createInterface } from 'node:readline'
 import { type Browser, type BrowserContext, chromium } from 'playwright-core'
 import { messageOf } from '../../core/errors.ts'
-import { guestRoot } from '../../sandbox/types.ts'
 import { startServer } from './app-server.ts'
 import { canariesIn } from './canaries.ts'
 import { scanBundle } from './leaks.ts'
@@ -16,7 +14,6 @@ import type { Driver, Finding, Upstream } from './types.ts'
 import { probe, visit } from './visit.ts'
 
 const appEnv = { ...process.env }
-const dataRoots = [...new Set([guestRoot, '/tmp', tmpdir(), homedir()])]
 // The browser's files must survive when the app's are put back.
 Object.assign(process.env, { TMPDIR: workDir, HOME: workDir })
 
@@ -53,7 +50,7 @@ async function enter(user: string | null): Promise<{ site: Site; context: Browse
 const driver: Driver = {
   async open({ app, config, upstreams }) {
     setting = { app: { ...app, canaries: { ...app.canaries, ...canariesIn(config.env) } }, config, upstreams, router: { hash: false } }
-    restoreFiles = saveFiles(dataRoots)
+    restoreFiles = saveFiles()
     // Chromium's own sandbox needs user namespaces, which the box forbids.
     browser = chromium.launch({ executablePath: process.argv[2], chromiumSandbox: false, args: ['--disable-gpu', '--no-zygote'] })
     await browser

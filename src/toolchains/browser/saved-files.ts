@@ -1,9 +1,13 @@
 import { lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { homedir, tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
+import { guestRoot } from '../../sandbox/types.ts'
 import { workDir } from './places.ts'
 
 /** Installed packages and builds, which an app does not keep its data in. */
 const skipped = new Set(['node_modules', '.nuxt', '.output', '.git'])
+
+const roots = [...new Set([guestRoot, '/tmp', tmpdir(), homedir()])]
 
 function* walk(dir: string): Generator<{ path: string; isFile: boolean }> {
   for (const entry of readdirSync(dir, { withFileTypes: true })) {
@@ -14,10 +18,12 @@ function* walk(dir: string): Generator<{ path: string; isFile: boolean }> {
   }
 }
 
+export const filesUnder = (dir: string): string[] => [...walk(dir)].filter(({ isFile }) => isFile).map(({ path }) => path)
+
 const changedAt = (path: string) => lstatSync(path, { bigint: true, throwIfNoEntry: false })?.ctimeNs
 
-/** Remembers these folders, and returns a function that puts them back. That makes a database fresh wherever the app keeps it. */
-export function saveFiles(roots: string[]): () => void {
+/** Remembers the folders that code can write, and returns a function that puts them back. That makes a database fresh wherever the app keeps it. */
+export function saveFiles(): () => void {
   const list = () => roots.flatMap((root) => [...walk(root)])
   const entries = list()
   const known = new Set(entries.map(({ path }) => path))

@@ -1,10 +1,13 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { pathToFileURL } from 'node:url'
-import { defineWorker } from '../worker.ts'
+import { guestRoot } from '../../sandbox/types.ts'
+import { workDir } from '../browser/places.ts'
+import { filesUnder, saveFiles } from '../browser/saved-files.ts'
+import { defineWorker, type Turn } from '../worker.ts'
 import type { RawError, RawRun } from './runner.ts'
 
-/** The few parts of Vitest's API that are the same from 0.33 to 5. */
+/** The few parts of Vitest's API that are the same from 0.33 to 5, and those for running again, which came with 3. */
 interface VitestError extends RawError {
   stacks?: { file: string; line: number; column: number }[]
   cause?: { message?: string }
@@ -25,14 +28,19 @@ interface ProjectConfig {
   environment: string
   globals: boolean
   browser?: { enabled: boolean }
+  globalSetup?: string[]
+  isolate?: boolean
   snapshotOptions: { updateSnapshot: string }
 }
 
 interface Vitest {
   config: ProjectConfig
-  projects: { config: ProjectConfig }[]
-  state: { getFiles(): (Task & { filepath: string })[]; getUnhandledErrors(): VitestError[] }
+  projects: { config: ProjectConfig; vite: { config: { plugins: { api?: { options?: { compiler?: { invalidateTypeCache?(file: string): void } } } }[] } } }[]
+  state: { getFiles(): (Task & { filepath: string })[]; getUnhandledErrors(): VitestError[]; filesMap: Map<string, unknown>; clearErrors(): void }
   start(filters?: string[]): Promise<unknown>
+  invalidateFile(file: string): void
+  globTestSpecifications(filters: string[]): Promise<unknown[]>
+  runTestSpecifications(specifications: unknown[]): Promise<unknown>
 }
 
 export interface VitestRequest {
@@ -84,28 +92,25 @@ function coveredLines(): RawRun['lines'] {
   return existsSync(file) ? (JSON.parse(readFileSync(file, 'utf8')) as { total: { lines: RawRun['lines'] } }).total.lines : undefined
 }
 
-export const runVitest = defineWorker(import.meta, 'Vitest', async ({ home, major, config, filters, coverageProvider, chromium }: VitestRequest): Promise<VitestReply> => {
+async function create({ home, major, config, coverageProvider }: VitestRequest): Promise<Vitest> {
   Object.assign(process.env, { TEST: 'true', VITEST: 'true', NODE_ENV: process.env.NODE_ENV ?? 'test' })
   const { createVitest } = (await import(pathToFileURL(`${home}/dist/node.js`).href)) as { createVitest(...args: unknown[]): Promise<Vitest> }
   const coverage = coverageProvider
     ? { enabled: true, provider: coverageProvider, reporter: ['json-summary'], reportsDirectory: coverageDir, reportOnFailure: true }
     : { enabled: false }
   const options = { config, run: true, watch: false, allowOnly: false, bail: 0, passWithNoTests: true, reporters: [{}], coverage, ...(major >= 5 && { fsModuleCache: false }) }
+  // Vitest's own temporary files must outlast those of the tests.
+  mkdirSync(workDir, { recursive: true })
+  const { TMPDIR } = process.env
+  process.env.TMPDIR = workDir
   const vitest = await (major >= 5 ? createVitest(options) : createVitest('test', options))
-
-  const configs = vitest.projects.map((project) => project.config)
+  process.env.TMPDIR = TMPDIR
   // A snapshot that is missing would otherwise be written, and pass.
-  for (const { snapshotOptions } of [vitest.config, ...configs]) snapshotOptions.updateSnapshot = 'none'
-  const projects = configs.map(({ root, dir, include, environment, globals, browser }) => ({ root: dir ?? root, include, globals, environment: browser?.enabled ? 'browser' : environment }))
-  if (!filters) return { projects, files: [], errors: [] }
+  for (const { config: own } of [vitest, ...vitest.projects]) own.snapshotOptions.updateSnapshot = 'none'
+  return vitest
+}
 
-  if (chromium && projects.some(({ environment }) => environment === 'browser')) useChromium(chromium)
-  const reply = (): VitestReply => ({
-    projects,
-    files: vitest.state.getFiles().map(toFile),
-    errors: vitest.state.getUnhandledErrors().map((error) => ({ ...toError(error), path: error.VITEST_TEST_PATH })),
-    lines: coveredLines(),
-  })
+async function start(vitest: Vitest, filters: string[]): Promise<void> {
   // With no file to run, old versions exit and new ones throw.
   const exit = process.exit
   process.exit = (code) => {
@@ -119,5 +124,51 @@ export const runVitest = defineWorker(import.meta, 'Vitest', async ({ home, majo
   } finally {
     process.exit = exit
   }
-  return reply()
-})
+}
+
+/** A global set-up runs once, and a browser or a shared process keeps the modules that it has loaded. */
+function canRunAgain(vitest: Vitest): boolean {
+  const forgets = ({ config }: Pick<Vitest, 'config'>) => !config.globalSetup?.length && !config.browser?.enabled && config.isolate !== false
+  return 'invalidateFile' in vitest && [vitest, ...vitest.projects].every(forgets)
+}
+
+/** A component's props are compiled from the types that it imports, by way of files that Vite never sees. So only an edit that exports nothing stays local. */
+async function startAgain(vitest: Vitest, filters: string[], changed: string[]): Promise<void> {
+  const isLocal = (file: string) => file.endsWith('.vue') && !/\bexport\s|\bdeclare\s/.test(readFileSync(file, 'utf8'))
+  const stale = changed.every(isLocal) ? changed : filesUnder(guestRoot)
+  const compilers = vitest.projects.flatMap(({ vite }) => vite.config.plugins.flatMap(({ api }) => api?.options?.compiler ?? []))
+  for (const file of stale) {
+    vitest.invalidateFile(file)
+    for (const compiler of compilers) compiler.invalidateTypeCache?.(file)
+  }
+  vitest.state.filesMap.clear()
+  vitest.state.clearErrors()
+  const specifications = await vitest.globTestSpecifications(filters)
+  if (specifications.length) await vitest.runTestSpecifications(specifications)
+}
+
+let kept: Vitest | undefined
+
+async function run(request: VitestRequest, { stays, changed, retire }: Turn): Promise<VitestReply> {
+  const { filters, chromium } = request
+  const vitest = kept ?? (await create(request))
+  const projects = vitest.projects.map(({ config: { root, dir, include, environment, globals, browser } }) => ({ root: dir ?? root, include, globals, environment: browser?.enabled ? 'browser' : environment }))
+  const staying = stays && filters && canRunAgain(vitest)
+  if (!staying) retire()
+  if (!filters) return { projects, files: [], errors: [] }
+
+  if (chromium && projects.some(({ environment }) => environment === 'browser')) useChromium(chromium)
+  const restoreFiles = staying && saveFiles()
+  await (kept ? startAgain(vitest, filters, changed) : start(vitest, filters))
+  if (restoreFiles) restoreFiles()
+  if (vitest.state.getFiles().length) kept = vitest
+  else if (!kept) retire()
+  return {
+    projects,
+    files: vitest.state.getFiles().map(toFile),
+    errors: vitest.state.getUnhandledErrors().map((error) => ({ ...toError(error), path: error.VITEST_TEST_PATH })),
+    lines: coveredLines(),
+  }
+}
+
+export const runVitest = defineWorker(import.meta, 'Vitest', run, { canStay: true })

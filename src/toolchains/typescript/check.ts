@@ -1,8 +1,10 @@
 import { randomUUID } from 'node:crypto'
 import { type Finding, parseFindings } from '../findings.ts'
-import { prepareNuxt } from '../nuxt/prepare.ts'
+import { prepareAfresh, prepareNuxt } from '../nuxt/prepare.ts'
+import { isResident } from '../resident.ts'
 import { toolTimeoutMs } from '../tool-limits.ts'
 import { Crash, crashOf, repoPathOf, type Workbench } from '../workbench.ts'
+import { type CheckedProject, checkInPlace } from './check-worker.ts'
 import type { Checker } from './checker.ts'
 import { projectsIn, type TypeProject } from './projects.ts'
 
@@ -17,18 +19,40 @@ export interface TypeRun {
 const noInputs = 'TS18003'
 const cannotWrite = 'TS5033'
 
-async function checkProject({ box, tree }: Workbench, checker: Checker, dir: string, { config, emits }: TypeProject): Promise<TypeRun> {
+function toRun({ tree }: Workbench, dir: string, config: string, { output, files: listed, checked }: CheckedProject): TypeRun {
+  const findings = parseFindings(output, dir).filter(({ code }) => code.startsWith('TS'))
+  const files = listed.map((path) => repoPathOf(dir, path)).filter((path) => tree.mode(path))
+  const stopped = files.length > 0 && findings.length > 0 && !checked
+  return { findings: findings.filter(({ code }) => code !== noInputs && code !== cannotWrite), files, stopped: stopped ? [repoPathOf(dir, config)] : [] }
+}
+
+async function checkProject(bench: Workbench, checker: Checker, dir: string, { config, emits }: TypeProject): Promise<TypeRun> {
   // Build information that is tracked or left from set-up would let the compiler skip files.
   const fresh = ['--incremental', '--tsBuildInfoFile', `/tmp/${randomUUID()}.tsbuildinfo`]
   const output = emits ? ['--emitDeclarationOnly', '--declaration', '--noEmit', 'false'] : ['--noEmit']
   const argv = [...checker.argv, '-p', config, ...output, ...fresh, '--pretty', 'false', '--listFiles', '--extendedDiagnostics']
-  const result = await box.exec(argv, { cwd: dir, timeoutMs: toolTimeoutMs })
-  if (result.code === null || !/^Total time:/m.test(result.stdout)) throw crashOf(checker.name, result)
-  const findings = parseFindings(result.stdout, dir).filter(({ code }) => code.startsWith('TS'))
-  if (result.code !== 0 && !findings.length) throw crashOf(checker.name, result)
-  const files = result.stdout.split('\n').filter((line) => line.startsWith('/')).map((line) => repoPathOf(dir, line)).filter((path) => tree.mode(path))
-  const stopped = files.length > 0 && findings.length > 0 && !/^Check time:/m.test(result.stdout)
-  return { findings: findings.filter(({ code }) => code !== noInputs && code !== cannotWrite), files, stopped: stopped ? [repoPathOf(dir, config)] : [] }
+  const result = await bench.box.exec(argv, { cwd: dir, timeoutMs: toolTimeoutMs })
+  const { code, stdout } = result
+  if (code === null || !/^Total time:/m.test(stdout) || (code !== 0 && !/\berror TS\d+: /.test(stdout))) throw crashOf(checker.name, result)
+  return toRun(bench, dir, config, { output: stdout, files: stdout.split('\n').filter((line) => line.startsWith('/')), checked: /^Check time:/m.test(stdout) })
+}
+
+async function checkByCommand(bench: Workbench, checker: Checker, dir: string): Promise<TypeRun[]> {
+  await prepareAfresh(bench, dir)
+  const runs: TypeRun[] = []
+  for (const project of await projectsIn(bench, dir)) runs.push(await checkProject(bench, checker, dir, project))
+  return runs
+}
+
+/** Undefined where only the command can tell: one project reads another's output, or the compiler fails as a library. */
+async function checkByLibrary(bench: Workbench, { library }: Checker, dir: string): Promise<TypeRun[] | undefined> {
+  if (!library) return undefined
+  await prepareNuxt(bench, dir)
+  const projects = await projectsIn(bench, dir)
+  if (projects.some(({ emits }) => emits)) return undefined
+  const configs = projects.map(({ config }) => config)
+  const results = await checkInPlace(bench.box, { ...library, configs, layout: bench.layout }, { cwd: dir }).catch(() => undefined)
+  return results?.map((result, at) => toRun(bench, dir, configs[at]!, result))
 }
 
 /** A file can be in several programs, and its errors then come several times. */
@@ -39,10 +63,7 @@ export function mergeTypeRuns(runs: TypeRun[]): TypeRun {
 
 /** Checks every project of the package in `dir`. */
 export async function checkTypes(bench: Workbench, checker: Checker, dir: string): Promise<TypeRun> {
-  await prepareNuxt(bench, dir)
-  const runs: TypeRun[] = []
-  for (const project of await projectsIn(bench, dir)) runs.push(await checkProject(bench, checker, dir, project))
-  const run = mergeTypeRuns(runs)
+  const run = mergeTypeRuns((isResident(bench.box) && (await checkByLibrary(bench, checker, dir))) || (await checkByCommand(bench, checker, dir)))
   if (!run.files.length) throw new Crash(`${checker.name} found none of the repository's files to check${run.findings[0] ? `: ${run.findings[0].message}` : ''}`)
   return run
 }

@@ -2,10 +2,13 @@ import { posix } from 'node:path'
 import type { BoxSpec, Sandbox } from '../../sandbox/types.ts'
 import { provideTools } from '../../workspace/tools.ts'
 import { findInstalled, isInside, type Workbench } from '../workbench.ts'
+import type { CheckRequest } from './check-worker.ts'
 
 export interface Checker {
   name: string
   argv: string[]
+  /** The same compiler as a library, where it can be one. */
+  library?: Pick<CheckRequest, 'compiler' | 'vueTsc' | 'options'>
   mounts: NonNullable<BoxSpec['mounts']>
 }
 
@@ -19,13 +22,18 @@ export async function checkerFor(sandbox: Sandbox, { tree, installedDir }: Pick<
   const major = Number.parseInt(typescript?.version ?? '0')
   // vue-tsc needs the compiler's JavaScript API, which version 7 no longer has.
   const own = command === 'tsc' ? typescript : major && major < 7 && findInstalled(installedDir, dir, 'vue-tsc')
-  if (own) return { name: `${command} ${own.version}`, argv: ['node', own.bin(command)], mounts: [] }
+  if (own) {
+    const isLibrary = major >= 5 && major < 7 && Number.parseInt(own.version) >= 2
+    const library = isLibrary ? { compiler: typescript!.path, vueTsc: command === 'tsc' ? undefined : own.path, options: {} } : undefined
+    return { name: `${command} ${own.version}`, argv: ['node', own.bin(command)], library, mounts: [] }
+  }
 
   const packages = typescript && major === 5 ? { ...brought, typescript: typescript.version } : brought
   const bin = command === 'tsc' ? 'typescript/bin/tsc' : 'vue-tsc/bin/vue-tsc.js'
   return {
     name: `${command} on TypeScript ${packages.typescript} (brought by Mergeproof)`,
     argv: ['node', posix.join(home, 'node_modules', bin), ...(major === 5 ? [] : ['--ignoreDeprecations', '6.0'])],
+    library: { compiler: `${home}/node_modules/typescript`, vueTsc: command === 'tsc' ? undefined : `${home}/node_modules/vue-tsc`, options: major === 5 ? {} : { ignoreDeprecations: '6.0' } },
     mounts: [{ host: await provideTools(sandbox, packages), guest: home }],
   }
 }
