@@ -1,21 +1,25 @@
 import { keyOf, sha256 } from '../core/hash.ts'
-import { isCheckerConfig, isManifest, isTestFile } from '../core/paths.ts'
+import { isCheckerConfig, isManifest, isTestCode, isTestFile } from '../core/paths.ts'
 import { type Change, readText } from '../core/tree.ts'
 import type { Graph } from '../graph/types.ts'
 
-/** What tools read once, as they start, as two hashes. Both are '' where that is as on the base. */
+/** What tools read once, as they start, as hashes. Each is '' where that is as on the base. */
 export interface Shape {
   /** Configs, manifests, local modules and all that they import. */
   config: string
-  /** The same, and all else that generated code is made from: which files exist, what they export, page metadata, data files. */
+  /** The same, and what a dev server cannot be relied on to take in while it runs. */
+  runtime: string
+  /** All that generated code is made from: the above, which files exist, what is auto-imported, page metadata, data files. */
   layout: string
 }
 
-export const baseShape: Shape = { config: '', layout: '' }
+export const baseShape: Shape = { config: '', runtime: '', layout: '' }
 
 const config = /(^|\/)([\w.-]+\.config\.[cm]?[jt]s|\.[\w.-]*(rc|ignore)|\.env[\w.]*|modules\/.*|\.config\/.*)$/
 /** Nuxt and its modules read the names in these folders, and the content of some others, such as `server/db`. */
 const nuxtSource = /(^|\/)((components|layouts|pages|composables|utils|stores|shared|types|lib|constants|server\/(api|routes|middleware))\/|(app|error)\.vue$)/
+const autoImportFolder = /(^|\/)(composables|utils|stores|types)\//
+const rescanned = /(^|\/)(components|composables|utils|stores)\/.*\.(vue|[jt]s)$/
 const pageMetadata = /\b(definePage(Meta)?|defineRouteRules|defineI18nRoute)\([^]*?(\n\}\)|<\/script>)|<route\b[^]*?<\/route>/g
 
 function configFiles(graph: Graph): Set<string> {
@@ -25,24 +29,29 @@ function configFiles(graph: Graph): Set<string> {
 }
 
 /** All that generated code can tell of a source file. Undefined for a file of which it may tell more. */
-function outlineOf({ tree, project, factsOf }: Graph, path: string): string | undefined {
+function outlineOf({ tree, project, factsOf, appOf }: Graph, path: string): string | undefined {
   const facts = factsOf(path)
-  if (!facts?.parsed || (project.toolchain === 'nuxt' && !nuxtSource.test(path) && !isTestFile(path))) return undefined
+  if (!facts || (project.toolchain === 'nuxt' && !nuxtSource.test(path) && !isTestFile(path))) return undefined
+  const metadata = readText(tree, path)!.match(pageMetadata)
+  if (!autoImportFolder.test(path) && !appOf(path).autoImports.some((name) => name.path === path)) return keyOf(metadata)
+  if (!facts.parsed) return undefined
   const kindOf = (name: string) => facts.symbols.filter((symbol) => symbol.name === name).map(({ kind }) => kind === 'type')
   const exports = [...facts.exports].map(([exported, { name, specifier }]) => [exported, specifier, kindOf(name)])
-  return keyOf(exports, facts.starExports, readText(tree, path)!.match(pageMetadata))
+  return keyOf(exports, facts.starExports, metadata)
 }
 
 export function shapeOf(before: Graph, after: Graph, changes: readonly Change[]): Shape {
   const configs = configFiles(before).union(configFiles(after))
-  const parts = { config: [] as unknown[], layout: [] as unknown[] }
+  const parts = { config: [] as unknown[], runtime: [] as unknown[], layout: [] as unknown[] }
   for (const { path, content } of changes.toSorted((a, b) => (a.path < b.path ? -1 : 1))) {
     const isConfig = configs.has(path) || config.test(path) || isManifest(path) || isCheckerConfig(path)
     const outline = isConfig ? undefined : outlineOf(after, path)
     if (outline && outline === outlineOf(before, path)) continue
     const part = [path, outline ?? (content && sha256(content))]
     parts.layout.push(part)
+    if (isConfig || !(isTestCode(path) || /^[^/]*\.md$/.test(path) || (rescanned.test(path) && after.sideOf(path) === 'app'))) parts.runtime.push(part)
     if (isConfig) parts.config.push(part)
   }
-  return { config: parts.config.length ? keyOf(parts.config) : '', layout: parts.layout.length ? keyOf(parts.layout) : '' }
+  const hash = (list: unknown[]) => (list.length ? keyOf(list) : '')
+  return { config: hash(parts.config), runtime: hash(parts.runtime), layout: hash(parts.layout) }
 }

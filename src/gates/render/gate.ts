@@ -7,6 +7,7 @@ import type { Driver, Finding } from '../../toolchains/browser/types.ts'
 import type { BaseInput, Gate, GateInput, GateOutcome, Revision } from '../gate.ts'
 import { startApp, withApp, withBaseApp } from './app.ts'
 import { compareWithBase, type Observed } from './compare.ts'
+import { withDevApp } from './dev-app.ts'
 import { reachOf } from './reach.ts'
 import { scenarioDiagnostics } from './scenarios.ts'
 import { keepScreenshots } from './screenshots.ts'
@@ -38,17 +39,38 @@ async function observe(driver: Driver, input: GateInput): Promise<Observed | { f
   return observed
 }
 
+/** The dev server can only say yes. Whatever else it shows, the production build decides. */
+async function passOnDevServer(input: GateInput): Promise<GateOutcome | undefined> {
+  const { scenarios, evidenceDir } = input.request
+  const observed = !scenarios?.length && !evidenceDir && (await withDevApp(input, (driver) => observe(driver, input)))
+  if (!observed || 'failure' in observed) return undefined
+  const outcome = await outcomeOf(input, observed, 'Dev server').catch(() => undefined)
+  return outcome?.diagnostics?.length ? undefined : outcome
+}
+
+/** A tour of a few pages, by which the dev server compiles the app's frame and the browser caches it. */
+async function heat(input: GateInput): Promise<void> {
+  const pages = (await input.candidate.graph()).pages.map((page) => ({ ...page, components: [] }))
+  if (hasApp(input.base)) await withDevApp(input, async (driver) => (await startApp(driver, input.candidate)) ?? tour(driver, { ...input, impact: async () => ({ pages }) }))
+}
+
 async function check(input: GateInput): Promise<GateOutcome> {
   const { base, candidate, request } = input
   if (!hasApp(base)) return noApp
   if (!(await canReachApp(input))) return { status: 'not-applicable', summary: 'The change does not reach the app.' }
+  const passed = await passOnDevServer(input)
+  if (passed) return passed
   const observed = await withApp(candidate, request.level, (driver) => observe(driver, input))
   if ('failure' in observed) {
     // It is the change's doing only if the base gets further.
     await warm(input)
     return { status: 'checked', summary: 'The change stops the app from coming up.', diagnostics: [observed.failure] }
   }
+  return outcomeOf(input, observed, 'Production build')
+}
 
+async function outcomeOf(input: GateInput, observed: Observed, server: string): Promise<GateOutcome> {
+  const { candidate } = input
   const scenarios = observed.plays.map(({ result }) => result)
   const comparison = await compareWithBase(input, observed)
   const diagnostics = [...comparison.diagnostics, ...scenarioDiagnostics(scenarios)]
@@ -64,7 +86,7 @@ async function check(input: GateInput): Promise<GateOutcome> {
   const sawNothing = unmounted.length > 0 && candidate.changes.every(({ path }) => unmounted.includes(path) || isTestCode(path))
   return {
     status: sawNothing && diagnostics.length === 0 ? 'not-applicable' : 'checked',
-    summary: ['Production build', ...done].join(', '),
+    summary: [server, ...done].join(', '),
     diagnostics,
     reported: [...comparison.reported, ...notes],
     scenarios,
@@ -72,4 +94,4 @@ async function check(input: GateInput): Promise<GateOutcome> {
   }
 }
 
-export const renderGate: Gate = { name: 'render', warm, check }
+export const renderGate: Gate = { name: 'render', warm, heat, check }

@@ -11,7 +11,7 @@ import type { ServerEvent } from './preload.ts'
 import type { BuiltApp, Finding, Upstream } from './types.ts'
 
 /** A config can then name the app's own origin, for its allowed origins or a callback URL. */
-const usualPort = 3000
+export const usualPort = 3000
 
 export interface AppServer {
   origin: string
@@ -46,15 +46,33 @@ function isListening(port: number): Promise<boolean> {
   return once(socket, 'connect').then(() => true, () => false).finally(() => socket.destroy())
 }
 
+/** Returns the first command that fails. */
+export async function runSeed(commands: string[], env: NodeJS.ProcessEnv): Promise<{ command: string; output: string } | undefined> {
+  for (const command of commands) {
+    const { exited, output } = launch(['sh', '-c', command], env, seedTimeoutMs)
+    const [code] = await exited
+    if (code !== 0) return { command, output: output() }
+  }
+  return undefined
+}
+
+function followLog(): AppServer['takeEvents'] {
+  let taken = 0
+  return () => {
+    const lines = readFileSync(serverLogFile, { encoding: 'utf8', flag: 'a+' }).split('\n').slice(taken, -1)
+    taken += lines.length
+    return lines.map((line) => JSON.parse(line) as ServerEvent)
+  }
+}
+
 /** Runs the seed commands and starts the built app, or says which of them failed. */
 export async function startServer(app: BuiltApp, options: { seed: string[]; env: NodeJS.ProcessEnv; upstreams: Upstream[] }): Promise<AppServer | Finding> {
-  for (const command of options.seed) {
-    const { exited, output } = launch(['sh', '-c', command], options.env, seedTimeoutMs)
-    const [code] = await exited
-    if (code !== 0) return finding('seed', `The seed command \`${command}\` fails: ${lastWords(output())}`, framesOf(output(), app))
-  }
+  if (app.origin) return { origin: app.origin, takeEvents: followLog(), crash: () => undefined, stop: async () => {} }
+  const unseeded = await runSeed(options.seed, options.env)
+  if (unseeded) return finding('seed', `The seed command \`${unseeded.command}\` fails: ${lastWords(unseeded.output)}`, framesOf(unseeded.output, app))
   writeFileSync(upstreamsFile, JSON.stringify(options.upstreams))
   writeFileSync(serverLogFile, '')
+  const takeEvents = followLog()
   const port = await freePort()
   const address = { PORT: String(port), NITRO_PORT: String(port), HOST: '127.0.0.1', NITRO_HOST: '127.0.0.1' }
   const preload = app.hasBackend ? ['--import', scriptPath('browser/preload')] : []
@@ -70,15 +88,10 @@ export async function startServer(app: BuiltApp, options: { seed: string[]; env:
     await stop()
     return failure('does not start')
   }
-  let taken = 0
   return {
     // Browsers send secure cookies to this name, even without TLS.
     origin: `http://localhost:${port}`,
-    takeEvents() {
-      const lines = readFileSync(serverLogFile, 'utf8').split('\n').slice(taken, -1)
-      taken += lines.length
-      return lines.map((line) => JSON.parse(line) as ServerEvent)
-    },
+    takeEvents,
     crash: () => (isRunning(child) ? undefined : failure('exited')),
     stop,
   }

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { createInterface } from 'node:readline'
-import { sessionPath } from '../../core/config.ts'
+import { type Config, sessionPath } from '../../core/config.ts'
 import type { ProjectModel } from '../../core/project.ts'
 import type { Box } from '../../sandbox/types.ts'
 import { finding, lastWords } from './findings.ts'
@@ -8,11 +8,12 @@ import { buildTimeoutMs, callTimeoutMs } from './limits.ts'
 import { buildResultFile, scriptPath } from './places.ts'
 import type { BuildRequest, BuildResult, Driver } from './types.ts'
 
+export const sessionPathOf = ({ users }: Config) => (Object.values(users).some((user) => 'path' in user && user.path === sessionPath) ? sessionPath : undefined)
+
 /** Builds the app in the box. A build that the app's code fails is a result; one that a cap ends is an error. */
 export async function buildApp(box: Box, { toolchain, root, config }: ProjectModel, request: BuildRequest): Promise<BuildResult> {
   const script = box.guestPath(scriptPath(`${toolchain}/serve`))
-  const opensSessions = Object.values(config.users).some((user) => 'path' in user && user.path === sessionPath)
-  const options = { cwd: root, env: { NODE_ENV: 'production' }, input: JSON.stringify({ ...request, opensSessions }), timeoutMs: buildTimeoutMs }
+  const options = { cwd: root, env: { NODE_ENV: 'production' }, input: JSON.stringify({ ...request, sessionPath: sessionPathOf(config) }), timeoutMs: buildTimeoutMs }
   const { code, cap, stdout, stderr } = await box.exec(['node', script], options)
   const said = lastWords(stderr || stdout)
   if (code === null) throw new Error(`The build was ended${cap ? ` at the ${cap} cap` : ''}. ${said}`)

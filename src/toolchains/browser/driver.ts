@@ -8,8 +8,8 @@ import { scanBundle } from './leaks.ts'
 import { workDir } from './places.ts'
 import { play } from './play.ts'
 import { saveFiles } from './saved-files.ts'
-import { logIn, openContext, type Site } from './site.ts'
-import { openTab } from './tab.ts'
+import { logIn, openContext, resetCookies, type Site } from './site.ts'
+import { openTab, type Tab } from './tab.ts'
 import type { Driver, Finding, Upstream } from './types.ts'
 import { probe, visit } from './visit.ts'
 
@@ -22,6 +22,9 @@ let browser: Promise<Browser>
 let restoreFiles: () => void
 let site: Site | undefined
 const contexts = new Map<string | null, BrowserContext>()
+const loggedIn = new Set<string | null>()
+/** A dev server sends hundreds of modules, which a tab that stays open has compiled already. */
+const keptTabs = new Map<BrowserContext, Tab>()
 
 async function stop(): Promise<void> {
   await Promise.all([site?.server.stop(), ...[...contexts.values()].map((context) => context.close())])
@@ -30,6 +33,8 @@ async function stop(): Promise<void> {
 }
 
 async function start(env: Record<string, string> = {}, stubs: Upstream[] = setting.upstreams): Promise<Site | Finding> {
+  loggedIn.clear()
+  if (site?.app.origin) return site
   await stop()
   restoreFiles()
   const server = await startServer(setting.app, { seed: setting.config.seed, env: { ...appEnv, ...env }, upstreams: stubs })
@@ -41,16 +46,26 @@ async function enter(user: string | null): Promise<{ site: Site; context: Browse
   const running = site && !site.server.crash() ? site : await start()
   if (!('server' in running)) throw new Error(running.message)
   const known = contexts.get(user)
-  if (known) return { site: running, context: known }
-  const context = await openContext(running)
+  if (known && loggedIn.has(user)) return { site: running, context: known }
+  if (known) await resetCookies(running, known)
+  const context = known ?? (await openContext(running))
   contexts.set(user, context)
+  loggedIn.add(user)
   return { site: running, context, refusal: user === null ? undefined : await logIn(running, context, user) }
+}
+
+async function leave(tab: Tab, context: BrowserContext, keep: boolean): Promise<void> {
+  keptTabs.delete(context)
+  if (!keep) return tab.page.close()
+  await tab.page.evaluate(() => [localStorage, sessionStorage].forEach((storage) => storage.clear()))
+  await tab.page.goto('about:blank')
+  keptTabs.set(context, tab)
 }
 
 const driver: Driver = {
   async open({ app, config, upstreams }) {
     setting = { app: { ...app, canaries: { ...app.canaries, ...canariesIn(config.env) } }, config, upstreams, router: { hash: false } }
-    restoreFiles = saveFiles()
+    restoreFiles = app.origin ? () => {} : saveFiles()
     // Chromium's own sandbox needs user namespaces, which the box forbids.
     browser = chromium.launch({ executablePath: process.argv[2], chromiumSandbox: false, args: ['--disable-gpu', '--no-zygote'] })
     await browser
@@ -63,10 +78,10 @@ const driver: Driver = {
   async visit({ url, user, screenshot }) {
     const { site, context } = await enter(user)
     const cookies = await context.cookies()
-    const tab = await openTab(site, context)
+    const tab = keptTabs.get(context) ?? (await openTab(site, context))
     const seen = await visit(site, tab, url, user)
     const image = screenshot ? await tab.page.screenshot({ animations: 'disabled' }).catch(() => undefined) : undefined
-    await tab.page.close()
+    await leave(tab, context, site.app.origin !== undefined && seen.healthy)
     // A page such as /logout must not end the session for the pages after it.
     await context.clearCookies()
     await context.addCookies(cookies)
@@ -77,7 +92,7 @@ const driver: Driver = {
     const cookies = await context.cookies()
     return probe(site, context, url, user).finally(() => context.addCookies(cookies))
   },
-  scanBundle: async (level) => scanBundle(setting.app, level),
+  scanBundle: async (level) => (setting.app.origin ? [] : scanBundle(setting.app, level)),
   // A scenario's variables, stubs and data must not show in the next page that is loaded.
   play: (scenario) => play(scenario, setting.config, () => start(scenario.env, [...scenario.upstreams, ...setting.config.upstreams])).finally(stop),
 }

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs'
 import { sha256 } from '../../core/hash.ts'
 import { sourcePath } from './places.ts'
 
-const vueRuntime = /\/@vue\/runtime-core\/dist\/runtime-core\.esm-bundler\.js$/
+const vueRuntime = /\/@vue\/runtime-core\/dist\/runtime-core\.esm-bundler\.js($|\?)/
 
 /**
  * Vite plugins that let witness.ts see inside a production build. No edit moves a line, so source maps hold.

@@ -1,6 +1,7 @@
 import { lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { homedir, tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
+import { ancestorsOf } from '../../sandbox/paths.ts'
 import { guestRoot } from '../../sandbox/types.ts'
 import { workDir } from './places.ts'
 
@@ -23,14 +24,15 @@ export const filesUnder = (dir: string): string[] => [...walk(dir)].filter(({ is
 const changedAt = (path: string) => lstatSync(path, { bigint: true, throwIfNoEntry: false })?.ctimeNs
 
 /** Remembers the folders that code can write, and returns a function that puts them back. That makes a database fresh wherever the app keeps it. */
-export function saveFiles(): () => void {
+export function saveFiles(): (except?: Set<string>) => void {
   const list = () => roots.flatMap((root) => [...walk(root)])
   const entries = list()
   const known = new Set(entries.map(({ path }) => path))
   const files = entries.flatMap(({ path, isFile }) => (isFile ? { path, content: readFileSync(path), changed: changedAt(path) } : []))
-  return () => {
-    for (const { path } of list()) if (!known.has(path)) rmSync(path, { recursive: true, force: true })
-    for (const file of files.filter(({ path, changed }) => changedAt(path) !== changed)) {
+  return (except = new Set()) => {
+    const spared = new Set([...except].flatMap((path) => [path, ...ancestorsOf(path)]))
+    for (const { path } of list()) if (!known.has(path) && !spared.has(path)) rmSync(path, { recursive: true, force: true })
+    for (const file of files.filter(({ path, changed }) => !except.has(path) && changedAt(path) !== changed)) {
       mkdirSync(dirname(file.path), { recursive: true })
       writeFileSync(file.path, file.content)
       file.changed = changedAt(file.path)

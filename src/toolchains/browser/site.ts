@@ -19,10 +19,15 @@ export interface Site {
   router: { hash: boolean }
 }
 
-/** Cookies and storage of their own, logged out. */
-export async function openContext({ browser, server, config }: Site): Promise<BrowserContext> {
-  const context = await browser.newContext({ serviceWorkers: 'block', reducedMotion: 'reduce', locale: 'en-US', viewport: { width: 1280, height: 800 } })
+export async function resetCookies({ server, config }: Site, context: BrowserContext): Promise<void> {
+  await context.clearCookies()
   await context.addCookies(Object.entries(config.cookies).map(([name, value]) => ({ name, value, url: server.origin })))
+}
+
+/** Cookies and storage of their own, logged out. */
+export async function openContext(site: Site): Promise<BrowserContext> {
+  const context = await site.browser.newContext({ serviceWorkers: 'block', reducedMotion: 'reduce', locale: 'en-US', viewport: { width: 1280, height: 800 } })
+  await resetCookies(site, context)
   await context.addInitScript(witness)
   return context
 }

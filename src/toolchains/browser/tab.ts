@@ -67,7 +67,9 @@ export async function openTab(site: Site, context: BrowserContext, intercepts: U
     lastActive = Date.now()
   }
   // These reject when the page has moved on, and a redirect has no body.
-  await page.route(() => true, (route, request) => answer(route, request).catch(() => {}))
+  // Routing turns the browser's cache off, and a dev server's pages need that most.
+  if (!site.app.origin || site.upstreams.length > 0) await page.route(() => true, (route, request) => answer(route, request).catch(() => {}))
+  else page.on('requestfailed', (request) => isData(request) && !request.url().startsWith(`${origin}/`) && traffic.unanswered.push(`${request.method()} ${withoutQuery(request.url())}`))
   page.on('request', (request) => request.resourceType() === 'eventsource' || open.set(request, Date.now()))
   page.on('requestfinished', (request) => inspect(request).catch(() => {}).finally(() => end(request)))
   page.on('requestfailed', end)

@@ -11,8 +11,8 @@ export interface BuildRequest {
   /** Compiled into the client, so that a page can show which build served it. */
   stamp: string
   upstreams: Upstream[]
-  /** Whether the app gets the route that opens a session for any user. */
-  opensSessions?: boolean
+  /** Where the app gets a route that opens a session for any user, if it needs one. */
+  sessionPath?: string
 }
 
 /** A finished build. Its paths are the box's. */
@@ -24,6 +24,8 @@ export interface BuiltApp {
   publicDir: string
   /** Arguments for `node`. The server listens on `PORT`. */
   server: string[]
+  /** Where a dev server is running already. The driver then starts none, and keeps its tabs and their caches. */
+  origin?: string
   /** False if the app's own API is some other program, which only a stub can stand in for. */
   hasBackend: boolean
   /** Private values by name, which must never reach a browser. */

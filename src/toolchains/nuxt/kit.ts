@@ -2,7 +2,10 @@ import { dirname, join } from 'node:path'
 import { importFrom, resolveFrom } from '../browser/builder.ts'
 
 export interface Nuxt {
-  options: { app: { baseURL: string }; buildDir: string }
+  options: { app: { baseURL: string }; buildDir: string; srcDir: string; devServer: object; experimental: { relativeWatchPaths?: boolean } }
+  /** Only in development. */
+  server: { app: unknown }
+  callHook(name: string, ...args: unknown[]): Promise<unknown>
   hook<Args extends unknown[]>(name: string, listener: (...args: Args) => unknown): void
   ready(): Promise<void>
   close(): Promise<void>

@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { pathToFileURL } from 'node:url'
-import { guestRoot } from '../../sandbox/types.ts'
 import { workDir } from '../browser/places.ts'
-import { filesUnder, saveFiles } from '../browser/saved-files.ts'
+import { saveFiles } from '../browser/saved-files.ts'
+import { staleFiles, type VitePlugin } from '../vite/forget.ts'
 import { defineWorker, type Turn } from '../worker.ts'
 import type { RawError, RawRun } from './runner.ts'
 
@@ -35,7 +35,7 @@ interface ProjectConfig {
 
 interface Vitest {
   config: ProjectConfig
-  projects: { config: ProjectConfig; vite: { config: { plugins: { api?: { options?: { compiler?: { invalidateTypeCache?(file: string): void } } } }[] } } }[]
+  projects: { config: ProjectConfig; vite: { config: { plugins: VitePlugin[] } } }[]
   state: { getFiles(): (Task & { filepath: string })[]; getUnhandledErrors(): VitestError[]; filesMap: Map<string, unknown>; clearErrors(): void }
   start(filters?: string[]): Promise<unknown>
   invalidateFile(file: string): void
@@ -132,15 +132,8 @@ function canRunAgain(vitest: Vitest): boolean {
   return 'invalidateFile' in vitest && [vitest, ...vitest.projects].every(forgets)
 }
 
-/** A component's props are compiled from the types that it imports, by way of files that Vite never sees. So only an edit that exports nothing stays local. */
 async function startAgain(vitest: Vitest, filters: string[], changed: string[]): Promise<void> {
-  const isLocal = (file: string) => file.endsWith('.vue') && !/\bexport\s|\bdeclare\s/.test(readFileSync(file, 'utf8'))
-  const stale = changed.every(isLocal) ? changed : filesUnder(guestRoot)
-  const compilers = vitest.projects.flatMap(({ vite }) => vite.config.plugins.flatMap(({ api }) => api?.options?.compiler ?? []))
-  for (const file of stale) {
-    vitest.invalidateFile(file)
-    for (const compiler of compilers) compiler.invalidateTypeCache?.(file)
-  }
+  for (const file of staleFiles(changed, vitest.projects.flatMap(({ vite }) => vite.config.plugins))) vitest.invalidateFile(file)
   vitest.state.filesMap.clear()
   vitest.state.clearErrors()
   const specifications = await vitest.globTestSpecifications(filters)

@@ -1,0 +1,136 @@
+import { randomUUID } from 'node:crypto'
+import { once } from 'node:events'
+import { existsSync, writeFileSync } from 'node:fs'
+import { createServer, type RequestListener } from 'node:http'
+import { dirname, relative } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { guestRoot } from '../../sandbox/types.ts'
+import { runSeed, usualPort } from '../browser/app-server.ts'
+import { importFrom, resolveFrom } from '../browser/builder.ts'
+import { pollMs, startTimeoutMs } from '../browser/limits.ts'
+import { scriptPath, upstreamsFile, workDir } from '../browser/places.ts'
+import { filesUnder, saveFiles } from '../browser/saved-files.ts'
+import type { BuildRequest, BuiltApp } from '../browser/types.ts'
+import { staleFiles, type VitePlugin } from '../vite/forget.ts'
+import { defineWorker, type Turn } from '../worker.ts'
+import type { Nuxt } from './kit.ts'
+import { loadWatchedApp, nitroPlugin } from './watched-app.ts'
+
+interface Request extends Pick<BuildRequest, 'upstreams' | 'sessionPath'> {
+  seed: string[]
+  layout: string
+  /** Components that must compile, whether or not a page shows them. */
+  components: string[]
+}
+
+interface ViteServer {
+  config: { plugins: VitePlugin[] }
+  moduleGraph: { onFileChange(file: string): void }
+  watcher: { emit(...args: string[]): void }
+  transformRequest(url: string): Promise<unknown>
+}
+
+const origin = `http://localhost:${usualPort}`
+const stampHeader = 'x-mergeproof-stamp'
+const stampRoute = '/__mergeproof/stamp'
+const startEnv = { ...process.env }
+
+const vites: { client?: ViteServer; server?: ViteServer } = {}
+/** The files in Nitro's bundle, and why its last build failed. */
+const nitro: { files: Set<string>; error?: unknown } = { files: new Set() }
+const sources = new Set<string>()
+let running: { nuxt: Nuxt; app: BuiltApp; layout: string; files: Set<string>; restoreFiles(except: Set<string>): void } | undefined
+
+/** Nitro rebuilds when this file changes. It is written after the sources, so a server that answers with its stamp has those too. */
+function stampNitro(): string {
+  const stamp = randomUUID()
+  const preload = JSON.stringify(scriptPath('browser/preload'))
+  writeFileSync(nitroPlugin, `process.getBuiltinModule('module').createRequire(${preload})(${preload})
+export default (nitro) => {
+  globalThis.__mergeproofWatchNitro(nitro)
+  nitro.h3App.stack.unshift({ route: '${stampRoute}', handler: (event) => (event.node.res.setHeader('${stampHeader}', '${stamp}'), 'ok') })
+}\n`)
+  return stamp
+}
+
+async function servedWith(stamp: string): Promise<void> {
+  for (const deadline = Date.now() + startTimeoutMs; Date.now() < deadline; await sleep(pollMs)) {
+    if (nitro.error) throw nitro.error
+    const response = await fetch(origin + stampRoute).catch(() => undefined)
+    await response?.body?.cancel()
+    if (response?.headers.get(stampHeader) === stamp) return
+  }
+  throw new Error('The dev server does not come up.')
+}
+
+async function seed(commands: string[]): Promise<void> {
+  const failure = await runSeed(commands, startEnv)
+  if (failure) throw new Error(failure.output)
+}
+
+function observe(nuxt: Nuxt): void {
+  Object.assign(nuxt.options.devServer, { url: `${origin}/`, port: usualPort })
+  nuxt.hook('vite:serverCreated', (server: ViteServer, { isClient }: { isClient: boolean }) => void (vites[isClient ? 'client' : 'server'] = server))
+  nuxt.hook('nitro:init', ({ hooks }: { hooks: Pick<Nuxt, 'hook'> }) => hooks.hook('dev:error', (error: unknown) => void (nitro.error = error)))
+}
+
+async function start({ seed: commands, upstreams, sessionPath, layout }: Request): Promise<NonNullable<typeof running>> {
+  const [files, restoreFiles] = [new Set(filesUnder(guestRoot)), saveFiles()]
+  await seed(commands)
+  Object.assign(process.env, { NODE_ENV: 'development', PORT: String(usualPort) })
+  const listFiles = { name: 'mergeproof:files', buildEnd(this: { getModuleIds(): Iterable<string> }) { nitro.files = new Set(this.getModuleIds()) } }
+  const stamp = randomUUID()
+  const { nuxt, build, app } = await loadWatchedApp({ stamp, sessionPath }, {
+    dev: true,
+    devtools: { enabled: false },
+    features: { devLogs: false },
+    // Vite is told of each change by hand, so that nothing depends on when an event arrives.
+    vite: { server: { watch: { ignored: [() => true] } } },
+    nitro: { rollupConfig: { plugins: [listFiles] } },
+  }, observe)
+  writeFileSync(upstreamsFile, JSON.stringify(upstreams))
+  const served = stampNitro()
+  const { toNodeListener } = await importFrom<{ toNodeListener(app: unknown): RequestListener }>(dirname(resolveFrom(process.cwd(), 'nuxt')!), 'h3')
+  await once(createServer(toNodeListener(nuxt.server.app)).listen(usualPort, '127.0.0.1'), 'listening')
+  await build()
+  await servedWith(served)
+  return { nuxt, layout, files, restoreFiles, app: { ...app, stamp, origin, publicDir: workDir, server: [] } }
+}
+
+/** Has Nuxt find its components and auto-imports again. Any file may then compile to something else. */
+async function rescan({ nuxt, files }: NonNullable<typeof running>, changed: string[]): Promise<string[]> {
+  for (const file of changed) {
+    const event = !existsSync(file) ? 'unlink' : files.has(file) ? 'change' : 'add'
+    files[event === 'unlink' ? 'delete' : 'add'](file)
+    await nuxt.callHook('builder:watch', event, nuxt.options.experimental.relativeWatchPaths ? relative(nuxt.options.srcDir, file) : file)
+  }
+  return [...changed, ...files]
+}
+
+async function update(current: NonNullable<typeof running>, { layout, seed: commands }: Request, changed: string[]): Promise<void> {
+  for (const file of changed) sources.add(file)
+  const servers = Object.values(vites)
+  const stale = [...staleFiles(changed, servers.flatMap(({ config }) => config.plugins)), ...(layout === current.layout ? [] : await rescan(current, changed))]
+  current.layout = layout
+  for (const file of new Set(stale)) {
+    for (const { moduleGraph } of servers) moduleGraph.onFileChange(file)
+    // The renderer keeps modules of its own, and listens here.
+    vites.client!.watcher.emit('all', 'change', file)
+  }
+  const bundled = changed.filter((file) => nitro.files.has(file))
+  if (!bundled.length) return
+  // Seed scripts share code with the server, but never a route's.
+  if (bundled.some((file) => !/\/server\/(api|routes)\//.test(file))) {
+    current.restoreFiles(sources)
+    await seed(commands)
+  }
+  await servedWith(stampNitro())
+}
+
+/** Brings Nuxt's dev server to the box's tree, and returns once it serves that. */
+export const serveInPlace = defineWorker(import.meta, "Nuxt's dev server", async (request: Request, { changed }: Turn): Promise<{ app: BuiltApp; compiled: boolean }> => {
+  if (running) await update(running, request, changed)
+  else running = await start(request)
+  const compiled = await Promise.all(request.components.map((file) => vites.client!.transformRequest(`/@fs${file}`))).then(() => true, () => false)
+  return { app: running.app, compiled }
+}, { canStay: true })

@@ -1,0 +1,37 @@
+import { expect, test } from 'vitest'
+import { add, compareWarmWithCold, library, libraryMoves, remove, rename, seriesOf, swap } from './differential.ts'
+
+const seed = Number(process.env.MERGEPROOF_SEED ?? 2)
+const lengthOf = (usual) => Number(process.env.MERGEPROOF_STEPS ?? usual)
+const timeout = 4 * 3_600_000
+
+const table = 'app/components/MemberTable.vue'
+const appMoves = [
+  swap(table, 'h-16', 'h-14'),
+  swap(table, '{{ member.email }}', '{{ member.mail }}'),
+  swap(table, '{{ heading }}', '{{ heading }}{{ Math.random() }}'),
+  swap(table, '{{ member.name }}', '{{ member.name }}{{ useSuffix() }}'),
+  swap('app/components/UserAvatar.vue', '{ name: string }', '{ name: string, size: number }'),
+  swap('app/components/UserAvatar.vue', 'const tones', 'if (import.meta.server) throw new Error(props.name)\nconst tones'),
+  swap('app/utils/format.ts', '.toUpperCase()', '.toLowerCase()'),
+  swap('shared/schemas/member.ts', 'email: string', 'email: string[]'),
+  swap('shared/schemas/member.ts', 'id: number', 'id: number\n  note?: string'),
+  swap('server/api/orgs/index.get.ts', '  return useDb()', "  if (user) throw new Error('Down')\n  return useDb()"),
+  swap('server/api/orgs/index.get.ts', 'orderBy(organisations.name)', 'orderBy(organisations.slug)'),
+  add('app/composables/useSuffix.ts', "export const useSuffix = () => ''\n"),
+  add('app/pages/about.vue', '<template>\n  <p>About</p>\n</template>\n'),
+  remove('app/composables/useSuffix.ts'),
+  remove('app/components/AppBadge.vue'),
+  rename('app/utils/format.ts', 'app/utils/text.ts'),
+  rename('app/components/UserAvatar.vue', 'app/components/user/Avatar.vue'),
+]
+
+test('a long series on a library', { timeout }, async () => {
+  const verdicts = await compareWarmWithCold(library, seriesOf(libraryMoves, { seed, length: lengthOf(80) }))
+  expect(verdicts.some(({ ok }) => ok)).toBe(true)
+})
+
+test('a long series on the example app', { timeout }, async () => {
+  const verdicts = await compareWarmWithCold({ from: 'examples/teamspace' }, seriesOf(appMoves, { seed, length: lengthOf(40) }))
+  expect(verdicts.some(({ gates }) => gates.at(-1).summary.startsWith('Dev server'))).toBe(true)
+})

@@ -1,0 +1,76 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import * as fc from 'fast-check'
+import { expect, onTestFinished } from 'vitest'
+import { createVerifySession, verify } from '../../src/pipeline/verify.ts'
+import { createRepo, git, writeFiles } from '../support/repo.ts'
+
+/** A move takes a reader of the working tree and gives the files to write. One that does not fit the tree gives none. */
+export const swap = (path, one, other) => (read) => read(path) && { [path]: read(path).includes(other) ? read(path).replace(other, one) : read(path).replace(one, other) }
+export const add = (path, text) => () => ({ [path]: text })
+export const remove = (path) => (read) => read(path) && { [path]: null }
+export const rename = (from, to) => (read) => read(from) && { [from]: null, [to]: read(from) }
+export const revert = () => 'revert'
+
+/** What must not depend on how warm the tools are. */
+function essenceOf({ ok, gates, diagnostics, reported, tests }) {
+  const places = (findings) => findings.map(({ gate, code, path, line, test }) => [gate, code, path, line, test].join(' ')).sort()
+  const results = tests.map(({ path, title, status }) => [path, title, status].join(' ')).sort()
+  return { ok, gates: gates.map(({ name, status }) => `${name} ${status}`), diagnostics: places(diagnostics), reported: places(reported), results }
+}
+
+/** A seeded series of moves, with enough reverts that the tree is often sound. */
+export function seriesOf(moves, { seed, length }) {
+  return fc.sample(fc.oneof({ weight: 4, arbitrary: fc.constantFrom(...moves) }, { weight: 1, arbitrary: fc.constant(revert) }), { seed, numRuns: length, unbiased: true })
+}
+
+/** After each move, one session's warm verdict must be that of fresh sandboxes. Returns the verdicts. */
+export async function compareWarmWithCold({ from, files }, series) {
+  const repo = createRepo({ from, files })
+  const session = createVerifySession({ resident: true })
+  onTestFinished(() => session.close())
+  function read(path) {
+    try {
+      return readFileSync(join(repo, path), 'utf8')
+    } catch {
+      return undefined
+    }
+  }
+  const verdicts = []
+  for (const [step, move] of series.entries()) {
+    const written = move(read)
+    if (written === 'revert') git(repo, 'stash', '-uq')
+    else if (written) writeFiles(repo, written)
+    else continue
+    const warm = await session.verify({ repo, level: 'quick' })
+    const cold = await verify({ repo, level: 'quick' })
+    expect(essenceOf(warm), `step ${step}:\n${git(repo, 'status', '--short')}\n${git(repo, 'diff')}`).toEqual(essenceOf(cold))
+    verdicts.push(warm)
+  }
+  return verdicts
+}
+
+export const library = {
+  from: 'test/fixtures/ts-lib',
+  files: { 'src/order.ts': "import { total } from './price.ts'\nexport const due: number = total([{ cents: 1, quantity: 1 }])\n" },
+}
+
+export const libraryMoves = [
+  swap('src/price.ts', '* line.q', '+ line.q'),
+  swap('src/price.ts', 'cents: number', 'cents: bigint'),
+  swap('src/price.ts', 'export function total', 'export function sum'),
+  swap('src/slug.ts', 'title.trim()', '(title == "" ? 0 : title).trim()'),
+  swap('src/slug.ts', "'-')", "'-'/**/)"),
+  swap('src/slug.ts', 'string {', 'string {{'),
+  swap('test/slug.test.ts', "'hello-world'", "'hello_world'"),
+  swap('tsconfig.json', '"noEmit": true', '"noEmit": true, "noPropertyAccessFromIndexSignature": true'),
+  swap('eslint.config.js', "'no-console': 'warn'", "'no-magic-numbers': 'error'"),
+  add('src/label.ts', "import { unit } from './unit.ts'\nexport const label: string = unit\n"),
+  add('src/unit.ts', "export const unit = 'cent'\n"),
+  add('src/unit.ts', 'export const unit = 100\n'),
+  add('test/order.test.ts', "import { expect, test } from 'vitest'\nimport { due } from '../src/order.ts'\ntest('is due', () => expect(due).toBe(1))\n"),
+  remove('src/unit.ts'),
+  remove('src/price.ts'),
+  rename('src/order.ts', 'src/orders/due.ts'),
+  rename('src/slug.ts', 'src/slugs.ts'),
+]
