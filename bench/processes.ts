@@ -8,7 +8,7 @@ export interface Cost {
   peakMb: number
 }
 
-const sampleMs = 40
+const sampleMs = 100
 const msPerTick = 10
 const mbPerPage = 4096 / 2 ** 20
 
