@@ -1,18 +1,17 @@
 import { randomUUID } from 'node:crypto'
 import { once as event } from 'node:events'
-import type { Level } from '../../core/verdict.ts'
 import { findChromium } from '../../toolchains/browser/chromium.ts'
 import { buildApp, connectDriver } from '../../toolchains/browser/client.ts'
 import type { Driver, Finding } from '../../toolchains/browser/types.ts'
 import type { BaseInput, Revision } from '../gate.ts'
 
 /** Builds a revision in a fresh box, and lends out the browser beside it. */
-export function withApp<Result>(revision: Revision, level: Level, use: (driver: Driver) => Promise<Result>): Promise<Result | { failure: Finding }> {
+export function withApp<Result>(revision: Revision, use: (driver: Driver) => Promise<Result>): Promise<Result | { failure: Finding }> {
   const { project } = revision
   const { config } = project
   const chromium = findChromium()
   return revision.withBox({ mounts: chromium.mounts }, async (box) => {
-    const built = await buildApp(box, project, { level, stamp: randomUUID(), upstreams: config.upstreams })
+    const built = await buildApp(box, project, { stamp: randomUUID(), upstreams: config.upstreams })
     if ('failure' in built) return built
     const driver = connectDriver(box, project, chromium.path)
     await driver.open({ app: built.app, config, upstreams: config.upstreams })
@@ -31,11 +30,11 @@ interface Held {
   turn: Promise<unknown>
 }
 
-const held = new WeakMap<Revision, Partial<Record<Level, Held>>>()
+const held = new WeakMap<Revision, Held>()
 
-function hold({ base, signal }: BaseInput, level: Level): Held {
+function hold({ base, signal }: BaseInput): Held {
   const { promise: driver, resolve, reject } = Promise.withResolvers<Driver>()
-  withApp(base, level, async (opened) => {
+  withApp(base, async (opened) => {
     const failure = await startApp(opened, base)
     if (failure) return { failure }
     resolve(opened)
@@ -47,10 +46,9 @@ function hold({ base, signal }: BaseInput, level: Level): Held {
 }
 
 /** The base's app, for one caller at a time. It never meets a candidate's code, so one build serves a verifier to its end. */
-export function withBaseApp<Result>(input: BaseInput, level: Level, use: (driver: Driver) => Promise<Result>): Promise<Result> {
-  const apps = held.get(input.base) ?? {}
-  held.set(input.base, apps)
-  const app = (apps[level] ??= hold(input, level))
+export function withBaseApp<Result>(input: BaseInput, use: (driver: Driver) => Promise<Result>): Promise<Result> {
+  const app = held.get(input.base) ?? hold(input)
+  held.set(input.base, app)
   const result = app.turn.then(() => app.driver).then(use)
   app.turn = result.catch(() => {})
   return result

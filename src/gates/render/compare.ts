@@ -18,9 +18,9 @@ const alwaysWrong = new Set(['hydration', 'client-error', 'secret'])
 
 /** The same page on the base, or undefined if the base has no such route. */
 export async function visitOnBase(input: GateInput, { url, user }: Pick<Visit, 'url' | 'user'>, screenshot = false): Promise<Visit | undefined> {
-  const { base, request, cached } = input
+  const { base, cached } = input
   if (url !== '/' && !matchRoute((await base.graph()).pages, url)) return undefined
-  return cached(['render', 'visit', request.level, url, user, screenshot], () => withBaseApp(input, request.level, (driver) => driver.visit({ url, user, screenshot })))
+  return cached(['render', 'visit', url, user, screenshot], () => withBaseApp(input, (driver) => driver.visit({ url, user, screenshot })))
 }
 
 /** Compares by fingerprint, and reports by message. The base is only asked if there is something to excuse. */
@@ -59,10 +59,10 @@ function distinct(findings: Finding[]): Diagnostic[] {
 
 export async function compareWithBase(input: GateInput, observed: Observed): Promise<Comparison> {
   const { base, cached, request: { level } } = input
-  const parts = [await compare(input, observed.bundle, () => cached(['render', 'bundle', level], () => withBaseApp(input, level, (driver) => driver.scanBundle(level))))]
+  const parts = [await compare(input, observed.bundle, () => cached(['render', 'bundle', level], () => withBaseApp(input, (driver) => driver.scanBundle(level))))]
   for (const visit of observed.visits) parts.push(await compare(input, visit.findings, () => excusesFor(input, visit), visit.url))
   for (const { url, user, findings } of observed.probes) {
-    const onBase = async () => (matchRoute((await base.graph()).apiRoutes, url, 'GET') ? (await withBaseApp(input, level, (driver) => driver.probe({ url, user }))).findings : [])
+    const onBase = async () => (matchRoute((await base.graph()).apiRoutes, url, 'GET') ? (await withBaseApp(input, (driver) => driver.probe({ url, user }))).findings : [])
     parts.push(await compare(input, findings, onBase, url))
   }
   for (const { scenario, visits } of observed.plays) {

@@ -22,7 +22,7 @@ function hasApp({ project: { toolchain, root }, tree }: Revision): boolean {
 async function warm(input: BaseInput): Promise<GateOutcome> {
   if (!hasApp(input.base)) return noApp
   findChromium()
-  return input.cached(['render', 'warm'], () => withBaseApp(input, 'full', async () => ({ status: 'checked', summary: 'The app builds and starts.' })))
+  return input.cached(['render', 'warm'], () => withBaseApp(input, async () => ({ status: 'checked', summary: 'The app builds and starts.' })))
 }
 
 async function canReachApp({ candidate, request, impact }: GateInput): Promise<boolean> {
@@ -55,12 +55,12 @@ async function heat(input: GateInput): Promise<void> {
 }
 
 async function check(input: GateInput): Promise<GateOutcome> {
-  const { base, candidate, request } = input
+  const { base, candidate } = input
   if (!hasApp(base)) return noApp
   if (!(await canReachApp(input))) return { status: 'not-applicable', summary: 'The change does not reach the app.' }
   const passed = await passOnDevServer(input)
   if (passed) return passed
-  const observed = await withApp(candidate, request.level, (driver) => observe(driver, input))
+  const observed = await withApp(candidate, (driver) => observe(driver, input))
   if ('failure' in observed) {
     // It is the change's doing only if the base gets further.
     await warm(input)

@@ -5,7 +5,7 @@ import type { BaseInput, GateInput } from '../gate.ts'
 import { withApp, withBaseApp } from './app.ts'
 
 export function playOnBase(input: BaseInput, scenario: Scenario): Promise<Play> {
-  return withBaseApp(input, 'full', (driver) => driver.play(scenario))
+  return withBaseApp(input, (driver) => driver.play(scenario))
 }
 
 /** Plays the request's scenarios, with no comparison. */
@@ -17,7 +17,7 @@ export async function playScenarios(input: GateInput): Promise<ScenarioResult[]>
     return results
   }
   if (input.candidate.changes.length === 0) return playAll((scenario) => playOnBase(input, scenario))
-  const played = await withApp(input.candidate, input.request.level, (driver) => playAll(driver.play))
+  const played = await withApp(input.candidate, (driver) => playAll(driver.play))
   return 'failure' in played ? scenarios.map(({ criterion, title }) => ({ criterion, title, status: 'broken', message: played.failure.message })) : played
 }
 

@@ -8,7 +8,7 @@ import { tour } from './tour.ts'
 export async function surveyPages(input: BaseInput): ReturnType<Verifier['surveyPages']> {
   const pages = (await input.base.graph()).pages.map((page) => ({ ...page, components: [] }))
   const everyPage = { candidate: input.base, request: { changes: [], level: 'full' as const }, impact: async () => ({ pages }) }
-  const { stops } = await withBaseApp(input, 'full', (driver) => tour(driver, everyPage))
+  const { stops } = await withBaseApp(input, (driver) => tour(driver, everyPage))
   const missed = stops.filter(({ reached }) => !reached).map(whyMissed)
   return { reached: stops.length - missed.length, missed }
 }

@@ -65,11 +65,9 @@ function followLog(): AppServer['takeEvents'] {
   }
 }
 
-/** Runs the seed commands and starts the built app, or says which of them failed. */
-export async function startServer(app: BuiltApp, options: { seed: string[]; env: NodeJS.ProcessEnv; upstreams: Upstream[] }): Promise<AppServer | Finding> {
+/** Starts the built app, or says why it does not start. */
+export async function startServer(app: BuiltApp, options: { env: NodeJS.ProcessEnv; upstreams: Upstream[] }): Promise<AppServer | Finding> {
   if (app.origin) return { origin: app.origin, takeEvents: followLog(), crash: () => undefined, stop: async () => {} }
-  const unseeded = await runSeed(options.seed, options.env)
-  if (unseeded) return finding('seed', `The seed command \`${unseeded.command}\` fails: ${lastWords(unseeded.output)}`, framesOf(unseeded.output, app))
   writeFileSync(upstreamsFile, JSON.stringify(options.upstreams))
   writeFileSync(serverLogFile, '')
   const takeEvents = followLog()

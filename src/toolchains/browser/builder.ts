@@ -19,6 +19,9 @@ interface BundlerError {
   errors?: BundlerError[]
 }
 
+/** Errors then name the source's own variables. Styles are still minified, which is where some of their faults show. */
+export const readableBuild = { minify: false, cssMinify: true, reportCompressedSize: false }
+
 const resolver = new ResolverFactory({ conditionNames: ['node', 'import'] })
 
 /** The file that `import name` would load in `dir`: the repository's own copy of a package. */

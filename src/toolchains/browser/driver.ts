@@ -2,8 +2,10 @@
 import { createInterface } from 'node:readline'
 import { type Browser, type BrowserContext, chromium } from 'playwright-core'
 import { messageOf } from '../../core/errors.ts'
-import { startServer } from './app-server.ts'
+import { runSeed, startServer } from './app-server.ts'
 import { canariesIn } from './canaries.ts'
+import { finding, lastWords } from './findings.ts'
+import { framesOf } from './frames.ts'
 import { scanBundle } from './leaks.ts'
 import { workDir } from './places.ts'
 import { play } from './play.ts'
@@ -20,6 +22,8 @@ Object.assign(process.env, { TMPDIR: workDir, HOME: workDir })
 let setting: Omit<Site, 'server' | 'browser'>
 let browser: Promise<Browser>
 let restoreFiles: () => void
+/** For each set of variables, what puts back the files as the seed commands left them. */
+const seeded = new Map<string, () => void>()
 let site: Site | undefined
 const contexts = new Map<string | null, BrowserContext>()
 const loggedIn = new Set<string | null>()
@@ -32,12 +36,21 @@ async function stop(): Promise<void> {
   site = undefined
 }
 
+async function seed(env: Record<string, string>): Promise<Finding | undefined> {
+  const key = JSON.stringify(env)
+  if (seeded.has(key)) return void seeded.get(key)!()
+  restoreFiles()
+  const failed = await runSeed(setting.config.seed, { ...appEnv, ...env })
+  if (failed) return finding('seed', `The seed command \`${failed.command}\` fails: ${lastWords(failed.output)}`, framesOf(failed.output, setting.app))
+  seeded.set(key, setting.config.seed.length > 0 ? saveFiles() : restoreFiles)
+  return undefined
+}
+
 async function start(env: Record<string, string> = {}, stubs: Upstream[] = setting.upstreams): Promise<Site | Finding> {
   loggedIn.clear()
   if (site?.app.origin) return site
   await stop()
-  restoreFiles()
-  const server = await startServer(setting.app, { seed: setting.config.seed, env: { ...appEnv, ...env }, upstreams: stubs })
+  const server = (!setting.app.origin && (await seed(env))) || (await startServer(setting.app, { env: { ...appEnv, ...env }, upstreams: stubs }))
   return 'origin' in server ? (site = { ...setting, upstreams: stubs, server, browser: await browser }) : server
 }
 
@@ -65,7 +78,7 @@ async function leave(tab: Tab, context: BrowserContext, keep: boolean): Promise<
 const driver: Driver = {
   async open({ app, config, upstreams }) {
     setting = { app: { ...app, canaries: { ...app.canaries, ...canariesIn(config.env) } }, config, upstreams, router: { hash: false } }
-    restoreFiles = app.origin ? () => {} : saveFiles()
+    if (!app.origin) restoreFiles = saveFiles()
     // Chromium's own sandbox needs user namespaces, which the box forbids.
     browser = chromium.launch({ executablePath: process.argv[2], chromiumSandbox: false, args: ['--disable-gpu', '--no-zygote'] })
     await browser

@@ -37,7 +37,7 @@ export function leaksIn(body: string, request: string, app: BuiltApp): Finding[]
   return canaryLeaks(body, app).map(({ what }) => finding('secret', `${what} reaches the browser in the answer to ${request}. Keep it on the server.`))
 }
 
-/** Secrets in the files that browsers can download. The quick build keeps comments, so it is searched for canaries only. */
+/** Secrets in the files that browsers can download. The quick pass searches for canaries only. */
 export function scanBundle(app: BuiltApp, level: Level): Finding[] {
   const entries = readdirSync(app.publicDir, { recursive: true, withFileTypes: true })
   return entries.filter((entry) => entry.isFile() && /\.([cm]?js|json|html|css|txt)$/.test(entry.name)).flatMap((entry) => {

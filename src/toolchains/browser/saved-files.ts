@@ -1,6 +1,6 @@
 import { lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { homedir, tmpdir } from 'node:os'
-import { dirname, join } from 'node:path'
+import { join } from 'node:path'
 import { ancestorsOf } from '../../sandbox/paths.ts'
 import { guestRoot } from '../../sandbox/types.ts'
 import { workDir } from './places.ts'
@@ -10,12 +10,12 @@ const skipped = new Set(['node_modules', '.nuxt', '.output', '.git'])
 
 const roots = [...new Set([guestRoot, '/tmp', tmpdir(), homedir()])]
 
-function* walk(dir: string): Generator<{ path: string; isFile: boolean }> {
+function* walk(dir: string): Generator<{ path: string; isFile: boolean; isFolder: boolean }> {
   for (const entry of readdirSync(dir, { withFileTypes: true })) {
     const path = join(dir, entry.name)
     if (skipped.has(entry.name) || path === workDir) continue
     if (entry.isDirectory()) yield* walk(path)
-    yield { path, isFile: entry.isFile() }
+    yield { path, isFile: entry.isFile(), isFolder: entry.isDirectory() }
   }
 }
 
@@ -32,8 +32,8 @@ export function saveFiles(): (except?: Set<string>) => void {
   return (except = new Set()) => {
     const spared = new Set([...except].flatMap((path) => [path, ...ancestorsOf(path)]))
     for (const { path } of list()) if (!known.has(path) && !spared.has(path)) rmSync(path, { recursive: true, force: true })
+    for (const { path } of entries.filter(({ isFolder }) => isFolder)) mkdirSync(path, { recursive: true })
     for (const file of files.filter(({ path, changed }) => !except.has(path) && changedAt(path) !== changed)) {
-      mkdirSync(dirname(file.path), { recursive: true })
       writeFileSync(file.path, file.content)
       file.changed = changedAt(file.path)
     }

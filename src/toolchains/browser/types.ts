@@ -7,7 +7,6 @@ export type Upstream = Config['upstreams'][number]
 export type Frame = NonNullable<Diagnostic['frames']>[number]
 
 export interface BuildRequest {
-  level: Level
   /** Compiled into the client, so that a page can show which build served it. */
   stamp: string
   upstreams: Upstream[]

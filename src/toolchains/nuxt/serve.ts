@@ -1,6 +1,6 @@
 /** Runs in the box: builds a Nuxt app for Node. */
 import { join } from 'node:path'
-import { runBuild } from '../browser/builder.ts'
+import { readableBuild, runBuild } from '../browser/builder.ts'
 import { loadWatchedApp } from './watched-app.ts'
 
 const output = join(process.cwd(), '.output')
@@ -8,7 +8,7 @@ const output = join(process.cwd(), '.output')
 await runBuild(async (request) => {
   const { app, build } = await loadWatchedApp(request, {
     sourcemap: { server: true, client: 'hidden' },
-    vite: { build: { reportCompressedSize: false, ...(request.level === 'quick' && { minify: false, cssMinify: false }) } },
+    vite: { build: readableBuild },
     nitro: {
       preset: 'node-server',
       static: false,

@@ -1,6 +1,6 @@
 /** Runs in the box: builds a Vite app with the repository's own Vite or, given `preview` and a base path, serves that build. */
 import { join } from 'node:path'
-import { importFrom, runBuild } from '../browser/builder.ts'
+import { importFrom, readableBuild, runBuild } from '../browser/builder.ts'
 import { instrument } from '../browser/instrument.ts'
 import { workDir } from '../browser/places.ts'
 
@@ -17,12 +17,12 @@ if (process.argv[2] === 'preview') {
   const preview = { host: '127.0.0.1', port: Number(process.env.PORT), strictPort: true }
   await (await loadVite()).preview({ configFile: false, base: `${process.argv[3]}/`, build: { outDir }, preview })
 } else {
-  await runBuild(async ({ level, stamp }) => {
+  await runBuild(async ({ stamp }) => {
     let basePath = ''
     const readBase = { name: 'mergeproof:base', configResolved: ({ base }: { base: string }) => void (basePath = base.replace(/^\.|\/$/g, '')) }
     await (await loadVite()).build({
       plugins: [...instrument(stamp), readBase],
-      build: { outDir, emptyOutDir: true, sourcemap: 'hidden', reportCompressedSize: false, ...(level === 'quick' && { minify: false, cssMinify: false }) },
+      build: { outDir, emptyOutDir: true, sourcemap: 'hidden', ...readableBuild },
     })
     return { basePath, publicDir: outDir, server: [import.meta.filename, 'preview', basePath], hasBackend: false, canaries: {} }
   })
