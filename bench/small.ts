@@ -3,7 +3,7 @@ import { readText, withChanges } from '../src/core/tree.ts'
 import type { Graph } from '../src/graph/types.ts'
 import { applyEdits } from '../src/patch/apply.ts'
 import { journalVersion, type RunSettings } from '../src/pipeline/entries.ts'
-import { Journal } from '../src/pipeline/journal.ts'
+import { Journal, type RunStore } from '../src/pipeline/journal.ts'
 import { preflight } from '../src/policy/preflight.ts'
 import { openSqliteStore } from '../src/store/sqlite.ts'
 import { indexProject } from '../src/toolchains/index-project.ts'
@@ -47,7 +47,7 @@ export async function timeEdit({ snapshot, project, environment }: Subject, befo
 
 /** A state's two entries, the intent and the transition with a 4 kB artifact, each durable before the next. */
 export async function timeTransition(folder: string): Promise<number> {
-  const store = openSqliteStore(join(folder, 'runs.db'))
+  const store: RunStore = openSqliteStore(join(folder, 'runs.db'))
   const journal = new Journal(store)
   const settings = { models: {}, sandbox: '', waive: [], allowedPackages: [], deadlines: {} } as unknown as RunSettings
   await journal.append({ type: 'opened', version: journalVersion, id: 'bench', title: 'Bench', repo: folder, prefix: '', base: '', branch: 'bench', settings, outputs: {} })

@@ -38,7 +38,7 @@ async function byCommand(box: Box, command: string): Promise<Grade> {
 }
 
 async function inBrowser(box: Box, { project }: Base, tasks: Task[]): Promise<Grade[]> {
-  const built = await buildApp(box, project, { level: 'quick', stamp: 'acceptance', upstreams: project.config.upstreams })
+  const built = await buildApp(box, project, { stamp: 'acceptance', upstreams: project.config.upstreams })
   if ('failure' in built) return tasks.map(() => ({ passed: false, message: built.failure.message }))
   const grades = []
   for (const { name } of tasks) {

@@ -3,7 +3,7 @@ import { json } from 'node:stream/consumers'
 import { chromium } from 'playwright-core'
 import type { Config } from '../../src/core/config.ts'
 import { messageOf } from '../../src/core/errors.ts'
-import { startServer } from '../../src/toolchains/browser/app-server.ts'
+import { runSeed, startServer } from '../../src/toolchains/browser/app-server.ts'
 import type { BuiltApp } from '../../src/toolchains/browser/types.ts'
 import { createKit, type Kit } from './kit.ts'
 
@@ -12,7 +12,9 @@ const { default: test } = (await import(request.test)) as { default(kit: Kit): P
 const browser = await chromium.launch({ executablePath: request.chromium, chromiumSandbox: false, args: ['--disable-gpu', '--no-zygote'] })
 
 try {
-  const server = await startServer(app, { seed: config.seed, env: process.env, upstreams: config.upstreams })
+  const unseeded = await runSeed(config.seed, process.env)
+  if (unseeded) throw new Error(unseeded.output)
+  const server = await startServer(app, { env: process.env, upstreams: config.upstreams })
   if (!('origin' in server)) throw new Error(server.message)
   await test(createKit(await browser.newPage({ baseURL: server.origin + app.basePath }), config))
   process.exit(0)
