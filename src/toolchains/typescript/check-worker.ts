@@ -1,4 +1,4 @@
-import { createRequire } from 'node:module'
+import { createRequire, Module } from 'node:module'
 import { dirname, join } from 'node:path'
 import type * as TypeScript from '@typescript/typescript6'
 import { defineWorker } from '../worker.ts'
@@ -54,8 +54,17 @@ function loadCompiler({ compiler, vueTsc }: CheckRequest): Compiler {
   const require = createRequire(`${dirname(compiler)}/`)
   const library = require.resolve(join(compiler, 'lib/typescript.js'))
   if (!vueTsc) return require(library) as Compiler
+  // It keeps the module to itself, so that is caught on its way through Node.
+  const loader = Module.prototype as unknown as { _compile(this: Module, ...args: unknown[]): unknown }
+  const compile = loader._compile
+  const modules = new Map<string, Module>()
+  loader._compile = function (...args) {
+    modules.set(this.filename, this)
+    return compile.apply(this, args)
+  }
   ;(require(vueTsc) as { run(path: string): void }).run(library)
-  return Object.values(require.cache).flatMap((module) => module?.children ?? []).find(({ filename }) => filename === library)!.exports as Compiler
+  loader._compile = compile
+  return modules.get(library)!.exports as Compiler
 }
 
 /** Installed packages are read-only, so the disk is asked about each of their paths once. */
