@@ -26,6 +26,7 @@ export async function loadWatchedApp({ stamp, sessionPath }: Pick<BuildRequest, 
   writeFileSync(sessionHandler, openSession)
   const nuxt = await kit.loadNuxt({
     cwd: process.cwd(),
+    dev: overrides.dev,
     ready: false,
     overrides: {
       ...overrides,
