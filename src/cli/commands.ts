@@ -14,6 +14,8 @@ export const commands: Record<string, { summary: string; load(): Promise<{ defau
   cancel: { summary: 'Stop a run', load: () => import('./commands/cancel.ts') },
   audit: { summary: "Check a run's journal, artifacts and commit", load: () => import('./commands/audit.ts') },
   stats: { summary: 'Success, repairs and cost by ticket category', load: () => import('./commands/stats.ts') },
+  serve: { summary: 'Take tickets by webhook, and open pull requests', load: () => import('./commands/serve.ts') },
+  worker: { summary: "Do the service's runs, from Redis", load: () => import('./commands/worker.ts') },
   mcp: { summary: 'Give a coding agent these tools, over stdio', load: () => import('./commands/mcp.ts') },
   init: { summary: 'Propose the least config that a repository needs', load: () => import('./commands/init.ts') },
   doctor: { summary: 'Check the machine and the repository', load: () => import('./commands/doctor.ts') },

@@ -1,12 +1,18 @@
 const wordJoiner = '\u2060'
 
+const oneLine = (text: string): string => text.replaceAll(/[\s\p{Cc}]+/gu, ' ').trim()
+
+/** One line that mentions nobody and refers to nothing, for a place that shows no markup, such as a title. */
+export function unlinked(text: string): string {
+  return oneLine(text)
+    .replaceAll(/@(?=\w)|[#!%](?=\d)|:(?=\/\/)|\b(?:www|GH)(?=[.-])/gi, `$&${wordJoiner}`)
+    // Jira's and Linear's keys, which their integrations close from a pull request's text.
+    .replaceAll(/\b(?:clos|fix|resolv|complet|implement)[a-z]{0,3}\b:? (?:issues? )?[a-z]\w{0,9}(?=-\d)/gi, `$&${wordJoiner}`)
+}
+
 /** Someone else's words as one line of plain text: no markup, no mention, no reference that could close an issue. */
 export function inert(text: string): string {
-  return text
-    .replaceAll(/[\s\p{Cc}]+/gu, ' ')
-    .trim()
-    .replaceAll(/[\\`*_[\]<>|~&$]|^[-+#=/]|(?<=^\d+)[.)]/g, '\\$&')
-    .replaceAll(/@(?=\w)|[#!%](?=\d)|:(?=\/\/)|\b(?:www|GH)(?=[.-])/gi, `$&${wordJoiner}`)
+  return unlinked(oneLine(text).replaceAll(/[\\`*_[\]<>|~&$]|^[-+#=/]|(?<=^\d+)[.)]/g, '\\$&'))
 }
 
 /** A code block that nothing inside can close. */

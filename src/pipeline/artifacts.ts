@@ -23,10 +23,21 @@ export interface Artifacts {
   /** Exactly what the full proof judged. */
   candidate: Change[]
   evidence: Evidence
+  publication: Publication
   /** The evidence's screenshots in base64, by file. */
   pictures: Record<string, string>
   /** For people to read: the whole change so far, and what the last state did to it. */
   diffs: { whole: string; step: string }
+}
+
+/** What is about to be pushed, with its proof. */
+export interface Publication {
+  /** The run's own commit, or its merge with a base that had moved. */
+  commit: string
+  own: string
+  base: string
+  evidence: Evidence
+  draft: string[]
 }
 
 export interface Concessions {

@@ -27,7 +27,7 @@ export class Journal {
   onEntry?: (entry: Entry, summary: RunSummary) => void
   readonly #store: RunStore
   #position?: Position
-  #last?: Link
+  readonly #links: Link[] = []
   #unsaved = new Map<string, string>()
   #writing: Promise<void> = Promise.resolve()
 
@@ -55,7 +55,11 @@ export class Journal {
 
   /** The hash that vouches for every entry so far. */
   get head(): string {
-    return this.#last?.hash ?? ''
+    return this.hashAt(-1)
+  }
+
+  hashAt(index: number): string {
+    return this.#links.at(index)?.hash ?? ''
   }
 
   /** Resolves once the entry is durable. After one write fails, all later ones do. */
@@ -64,7 +68,7 @@ export class Journal {
     this.#unsaved = new Map()
     return (this.#writing = this.#writing.then(async () => {
       const entry: Entry = { ...happening, at: new Date().toISOString() }
-      const link = nextLink(this.#last, JSON.stringify(entry))
+      const link = nextLink(this.#links.at(-1), JSON.stringify(entry))
       const position = advance(this.#position, entry)
       const summary = summarise(position)
       await this.#store.append(link, summary, artifacts)
@@ -103,7 +107,7 @@ export class Journal {
   }
 
   #accept(link: Link, entry: Entry, position: Position): void {
-    this.#last = link
+    this.#links.push(link)
     this.#position = position
     this.entries.push(entry)
   }

@@ -5,6 +5,7 @@ import { redact } from '../core/redact.ts'
 import type { Ticket } from '../core/ticket.ts'
 import { createModels } from '../model/models.ts'
 import { selectSandbox } from '../sandbox/select.ts'
+import type { Sandbox } from '../sandbox/types.ts'
 import { openBase } from './base.ts'
 import { journalVersion, type RunSettings } from './entries.ts'
 import { Journal, type RunStore } from './journal.ts'
@@ -20,20 +21,30 @@ export interface RunRequest {
   id?: string
   /** Default: HEAD. */
   base?: string
+  /** The branch that a pull request would go to. Default: `base`, or the current branch. */
+  baseBranch?: string
   /** Default: a new name made from the ticket's title. */
   branch?: string
   settings: Omit<RunSettings, 'sandbox'> & { sandbox?: string }
 }
 
+export const branchPrefix = 'mergeproof/'
+
 function branchFor({ id, title }: Ticket, runId: string): string {
   const words = redact(`${id ?? ''} ${title}`).normalize('NFKD').replaceAll(/\p{M}/gu, '').toLowerCase().match(/[a-z\d]+/g) ?? []
-  return `mergeproof/${[...words.slice(0, 6).map((word) => word.slice(0, 20)), runId.slice(0, 6)].join('-')}`
+  return `${branchPrefix}${[...words.slice(0, 6).map((word) => word.slice(0, 20)), runId.slice(0, 6)].join('-')}`
+}
+
+/** Throws unless the model and the sandbox can be used. */
+export async function checkSettings(settings: RunRequest['settings']): Promise<Sandbox> {
+  await createModels({ settings: settings.models, ledger: { charges: () => [], record: async () => {} } })
+  return selectSandbox(settings.sandbox)
 }
 
 /** Faults that the user can mend are found before the journal is touched, and before anything is spent. */
 async function prepare(repo: string, ref: string | undefined, settings: RunRequest['settings']) {
-  await createModels({ settings: settings.models, ledger: { charges: () => [], record: async () => {} } })
-  const [base, sandbox] = await Promise.all([openBase(repo, ref), selectSandbox(settings.sandbox)])
+  const sandbox = await checkSettings(settings)
+  const base = await openBase(repo, ref)
   checkWaivers(base.project, settings.waive)
   return { base, sandbox }
 }
@@ -55,7 +66,7 @@ export async function startRun(store: RunStore, request: RunRequest, watcher: Wa
       prefix: repository.prefix,
       title: redact(ticket.title),
       base: snapshot.commit,
-      baseBranch: request.base ?? (await repository.currentBranch()),
+      baseBranch: request.baseBranch ?? request.base ?? (await repository.currentBranch()),
       settings: { ...settings, sandbox: sandbox.name },
       outputs: journal.keepOutputs({ ticket }),
     })
@@ -63,8 +74,11 @@ export async function startRun(store: RunStore, request: RunRequest, watcher: Wa
   })
 }
 
-/** Goes on from the state that an interrupted or halted run was in. `amend` may change its settings, such as the cost cap. */
-export async function resumeRun(store: RunStore, id: string, amend: (settings: RunSettings) => RunSettings, watcher: Watcher = {}): Promise<RunSummary> {
+/**
+ * Goes on from the state that an interrupted or halted run was in. `amend` may change its settings, such as the cost cap.
+ * `root` is the repository on this machine, if the run began on another.
+ */
+export async function resumeRun(store: RunStore, id: string, amend: (settings: RunSettings) => RunSettings, watcher: Watcher = {}, root?: string): Promise<RunSummary> {
   const { repo, branch } = (await Journal.open(store, id)).position
   return withLeases(store, { id, repo, branch }, async (leases) => {
     // Read again: the former owner may have written until it let go of the lease.
@@ -72,7 +86,7 @@ export async function resumeRun(store: RunStore, id: string, amend: (settings: R
     const { position } = journal
     if (position.ending && !position.halted) return (await store.runs({ idPrefix: id }))[0]!
     const settings = amend(position.settings)
-    const { base, sandbox } = await prepare(join(repo, position.prefix), position.base, settings)
+    const { base, sandbox } = await prepare(join(root ?? repo, position.prefix), position.base, settings)
     await store.setCancelled(id, false)
     journal.onEntry = watcher.onEntry
     await journal.append({ type: 'resumed', settings })

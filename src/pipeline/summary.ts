@@ -65,7 +65,7 @@ export function advance(position: Position | undefined, entry: Entry): Position 
     case 'halted':
       return { ...next, ending: entry.to, halted: true, facts: { ...next.facts, ...entry.facts } }
     case 'published':
-      return { ...next, hashes: { ...next.hashes, ...entry.outputs }, facts: { ...next.facts, ...entry.facts } }
+      return { ...next, hashes: { ...next.hashes, ...entry.outputs }, facts: { ...next.facts, message: undefined, ...entry.facts } }
     case 'charged':
       return { ...next, charges: new Map(next.charges).set(entry.id, entry) }
     case 'edited':

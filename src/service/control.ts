@@ -1,17 +1,10 @@
-import { setTimeout } from 'node:timers/promises'
 import { UserError } from '../core/errors.ts'
 import type { Ticket } from '../core/ticket.ts'
-import type { Entry } from '../pipeline/entries.ts'
-import { findRun } from '../pipeline/history.ts'
 import type { Journal, RunStore } from '../pipeline/journal.ts'
-import { runLease } from '../pipeline/lease.ts'
-import type { RunSummary } from '../pipeline/summary.ts'
-
-const followMs = 250
 
 /**
  * What a way in may do with runs. Each method answers once the work is under way or queued, and throws a `UserError`
- * for what the caller can mend. To read runs, pass `store` to `listRuns`, `findRun`, `Journal.open` or `followRun`.
+ * for what the caller can mend. To read runs, pass `store` to `listRuns`, `findRun` or `Journal.open`.
  */
 export interface RunControl {
   store: RunStore
@@ -23,18 +16,6 @@ export interface RunControl {
   resume(id: string): Promise<void>
   /** Starts a new run of the same ticket, with a person's advice added to it. */
   retry(id: string, hint: string): Promise<{ id: string }>
-}
-
-/** A run's entries from the first on, in batches. It ends when no process works on the run, and waits for a run that is still queued. */
-export async function* followRun(store: RunStore, id: string, signal?: AbortSignal): AsyncGenerator<{ entries: Entry[]; run: RunSummary }> {
-  for (let seen = 0; ; await setTimeout(followMs, undefined, { signal })) {
-    const isActive = await store.isLeased(runLease(id))
-    const links = await store.links(id, seen)
-    seen += links.length
-    if (seen === 0) continue
-    if (links.length > 0 || !isActive) yield { entries: links.map(({ body }) => JSON.parse(body) as Entry), run: await findRun(store, id) }
-    if (!isActive) return
-  }
 }
 
 /** The ticket of an earlier run, with a hint after its text. */

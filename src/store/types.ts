@@ -18,7 +18,23 @@ export interface Lease {
   release(): Promise<void>
 }
 
-export interface Store<Summary extends Listed> {
+/** Replaces one record, if it still is `from`. Undefined stands for no record, and no record is empty. */
+export interface Swap {
+  table: string
+  key: string
+  from: string | undefined
+  to: string | undefined
+}
+
+/** Small texts in named tables, for the service's jobs and counts. */
+export interface Records {
+  record(table: string, key: string): Promise<string | undefined>
+  recordKeys(table: string): Promise<string[]>
+  /** Makes all the swaps durably, or none and returns false. */
+  swap(swaps: Swap[]): Promise<boolean>
+}
+
+export interface Store<Summary extends Listed> extends Records {
   /**
    * Stores a link with its artifacts (by SHA-256) and the run's new summary, durably and all at once.
    * Throws `JournalConflict` if the run already has a link with this number, which fences off a former owner.
@@ -29,6 +45,8 @@ export interface Store<Summary extends Listed> {
   artifact(hash: string): Promise<string | undefined>
   /** Newest first. */
   runs(filter?: { repo?: string; idPrefix?: string; limit?: number }): Promise<Summary[]>
+  /** With the artifacts that no other run has. */
+  removeRun(runId: string): Promise<void>
   /** Undefined while a live process holds it. */
   lease(name: string): Promise<Lease | undefined>
   isLeased(name: string): Promise<boolean>

@@ -28,7 +28,7 @@ function parse(text: string, format: 'json' | 'yaml'): Parsed {
 }
 
 /** An alias inside its own anchor makes a cycle, which is too deep as well. */
-const isTooDeep = (value: unknown, depth = 0): boolean =>
+export const isTooDeep = (value: unknown, depth = 0): boolean =>
   depth > maxDepth || (typeof value === 'object' && value !== null && Object.values(value).some((part) => isTooDeep(part, depth + 1)))
 
 export function parseData(text: string, format: 'json' | 'yaml'): Parsed {

@@ -17,7 +17,7 @@ const plain = (key: string): string => key.toLowerCase().replace(/[^a-z]/g, '')
 export const isTicketField = (key: string): boolean => [...names.title, ...names.body, ...names.criteria, ...wrappers].includes(plain(key))
 
 /** Jira's rich text, the Atlassian Document Format, as Markdown. */
-function fromRichText({ type, text, content, attrs, marks }: Data): string {
+export function fromRichText({ type, text, content, attrs, marks }: Data): string {
   const parts = Array.isArray(content) ? content.map((child) => fromRichText(asData(child))) : []
   if (type === 'text') return Array.isArray(marks) && marks.some((mark) => asData(mark).type === 'code') ? `\`${text}\`` : String(text)
   if (type === 'hardBreak') return '\n'

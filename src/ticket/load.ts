@@ -4,6 +4,7 @@ import { UserError } from '../core/errors.ts'
 import { readInput } from '../core/input.ts'
 import type { Ticket } from '../core/ticket.ts'
 import { readAttachments } from './attachments.ts'
+import type { TicketDraft } from './draft.ts'
 import { readTicket } from './formats.ts'
 import { maxTicketBytes } from './limits.ts'
 import { normalise } from './normalise.ts'
@@ -15,11 +16,21 @@ function looksLikePath(source: string): boolean {
   return /^[^\s/\\]*[/\\]/.test(source) || (source.includes('/') && existsSync(dirname(source)))
 }
 
-/** A ticket from a file, from stdin (`-`), or from the words themselves. */
+export const isUrl = (source: string): boolean => /^https?:\/\/\S+$/i.test(source.trim())
+
+export const ticketFromDraft = (draft: TicketDraft): Ticket => ({ ...normalise(draft), attachments: [] })
+
+async function ticketFromUrl(url: string): Promise<Ticket> {
+  const { findTicket, trackers } = await import('./trackers/trackers.ts')
+  const found = findTicket(url.trim())
+  if (found) return ticketFromDraft(await trackers[found.tracker].fetch(found.key))
+  const hint = 'For a host of your own, set GITHUB_SERVER_URL, GITLAB_URL, JIRA_URL or SENTRY_URL. Or save its text to a file.'
+  throw new UserError('ticket-url', `This URL is not an issue on GitHub, GitLab, Linear, Jira or Sentry. ${hint}`)
+}
+
+/** A ticket from a tracker's URL, from a file, from stdin (`-`), or from the words themselves. */
 export async function loadTicket(source: string): Promise<Ticket> {
-  if (/^https?:\/\/\S+$/i.test(source.trim())) {
-    throw new UserError('ticket-url', 'A ticket cannot be read from a URL. Save its text to a file, or pipe it in and pass "-".')
-  }
+  if (isUrl(source)) return ticketFromUrl(source)
   const isInput = source === '-' || existsSync(source) || looksLikePath(source)
   const draft = isInput ? readTicket(await readInput(source, maxTicketBytes), source === '-' ? 'The input' : source) : readTicket(source, 'The ticket')
   const ticket = normalise(draft)
@@ -28,5 +39,5 @@ export async function loadTicket(source: string): Promise<Ticket> {
 
 /** A ticket from someone who may not name this machine's files. */
 export async function ticketFromWords(words: string): Promise<Ticket> {
-  return { ...normalise(readTicket(words, 'The ticket')), attachments: [] }
+  return isUrl(words) ? ticketFromUrl(words) : ticketFromDraft(readTicket(words, 'The ticket'))
 }

@@ -47,7 +47,7 @@ async function writeTree(root: string, base: Snapshot, changes: readonly Change[
   })
 }
 
-async function writeCommit(place: GitPlace, { parent, tree, message }: Parameters<Repository['writeCommit']>[0]): Promise<string> {
+async function writeCommit(place: GitPlace, { parent, merged, tree, message }: Parameters<Repository['writeCommit']>[0]): Promise<string> {
   const env: Record<string, string> = {}
   for (const role of ['AUTHOR', 'COMMITTER']) {
     if (await gitMaybe(place, ['var', `GIT_${role}_IDENT`])) continue
@@ -55,7 +55,7 @@ async function writeCommit(place: GitPlace, { parent, tree, message }: Parameter
   }
   // Unlike `git commit`, `commit-tree` does not read this setting.
   const signs = (await gitMaybe(place, ['config', '--type=bool', 'commit.gpgSign'])) === 'true'
-  return gitLine({ ...place, env }, ['commit-tree', ...(signs ? ['-S'] : []), '-p', parent, tree], message.replace(/\n*$/, '\n'))
+  return gitLine({ ...place, env }, ['commit-tree', ...(signs ? ['-S'] : []), '-p', parent, ...(merged ? ['-p', merged] : []), tree], message.replace(/\n*$/, '\n'))
 }
 
 async function readCommit(place: GitPlace, commit: string): ReturnType<Repository['readCommit']> {

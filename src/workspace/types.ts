@@ -24,7 +24,7 @@ export interface Repository {
   /** Stores the tree of `base` plus `changes`, and returns its id. */
   writeTree(base: Snapshot, changes: readonly Change[]): Promise<string>
   /** Signed if git is set to sign. */
-  writeCommit(commit: { parent: string; tree: string; message: string }): Promise<string>
+  writeCommit(commit: { parent: string; merged?: string; tree: string; message: string }): Promise<string>
   readCommit(commit: string): Promise<{ tree: string; parents: string[]; message: string }>
   branchTip(name: string): Promise<string | undefined>
   /** Compare-and-swap: fails if the branch exists. */

@@ -4,13 +4,13 @@ import { withLocalStore } from '../../pipeline/journal.ts'
 import { resumeRun } from '../../pipeline/run.ts'
 import { defineCommand, repoFilterFlag } from '../command.ts'
 import { modelSettings } from '../model-flags.ts'
-import { limitSettings, runFlags } from '../run/flags.ts'
+import { limitSettings, prFlag, runFlags } from '../run/flags.ts'
 import { runOutcome } from '../run/outcome.ts'
 import { watching } from '../run/view.ts'
 
 export default defineCommand({
   operand: '[ID]',
-  flags: { ...repoFilterFlag, ...runFlags },
+  flags: { ...repoFilterFlag, ...prFlag, ...runFlags },
   async run({ operand, flags, signal }) {
     const limits = limitSettings(flags)
     const amend = ({ models, sandbox, waive, allowedPackages, deadlines }: RunSettings): RunSettings => {
@@ -26,7 +26,8 @@ export default defineCommand({
     }
     return withLocalStore(async (store) => {
       const { id } = await findRun(store, operand, flags.repo)
-      return runOutcome(await watching(signal, (watcher) => resumeRun(store, id, amend, watcher)))
+      const resume = flags.pr ? (await import('../../service/propose.ts')).resumeAndPropose : resumeRun
+      return runOutcome(await watching(signal, (watcher) => resume(store, id, amend, watcher)), flags.pr)
     })
   },
 })

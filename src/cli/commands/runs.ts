@@ -2,17 +2,17 @@ import { basename } from 'node:path'
 import { UserError } from '../../core/errors.ts'
 import { formatCost } from '../../core/format.ts'
 import { listRuns } from '../../pipeline/history.ts'
-import { withLocalStore } from '../../pipeline/journal.ts'
 import { defineCommand, repoFilterFlag } from '../command.ts'
 import { paintStatus, runJson } from '../run/outcome.ts'
+import { redisFlag, withStore } from '../store.ts'
 import { textTable } from '../table.ts'
 import { printable } from '../terminal.ts'
 
 export default defineCommand({
-  flags: { ...repoFilterFlag, limit: { type: 'string', default: '50', value: 'N', help: 'How many of the newest runs to list' } },
+  flags: { ...repoFilterFlag, ...redisFlag, limit: { type: 'string', default: '50', value: 'N', help: 'How many of the newest runs to list' } },
   async run({ flags }) {
     if (!/^[1-9]\d{0,8}$/.test(flags.limit)) throw new UserError('usage', `--limit takes a whole number above 0, not "${flags.limit}".`)
-    const runs = await withLocalStore((store) => listRuns(store, { repo: flags.repo, limit: Number(flags.limit) }))
+    const runs = await withStore(flags, (store) => listRuns(store, { repo: flags.repo, limit: Number(flags.limit) }))
     const rows = runs.map(({ id, createdAt, status, repairs, usage, repo, title }) => [
       id,
       new Date(createdAt).toLocaleString('sv').slice(0, 16),

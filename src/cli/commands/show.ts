@@ -1,23 +1,25 @@
 import { styleText } from 'node:util'
 import { UserError } from '../../core/errors.ts'
 import { findRun } from '../../pipeline/history.ts'
-import { Journal, withLocalStore } from '../../pipeline/journal.ts'
+import { Journal } from '../../pipeline/journal.ts'
 import { toJson } from '../../deliver/files.ts'
 import { defineCommand, repoFilterFlag } from '../command.ts'
 import { place, type Stage } from '../../pipeline/board.ts'
 import { describeRun, runJson } from '../run/outcome.ts'
 import { stageLines } from '../run/view.ts'
+import { redisFlag, withStore } from '../store.ts'
 import { printable } from '../terminal.ts'
 
 export default defineCommand({
   operand: '[ID]',
   flags: {
     ...repoFilterFlag,
+    ...redisFlag,
     html: { type: 'boolean', help: "Write the run's page as one self-contained file" },
     out: { type: 'string', value: 'FILE', help: "Where --html writes, or - for stdout (default: beside the run's evidence)" },
   },
   run: ({ operand, flags }) =>
-    withLocalStore(async (store) => {
+    withStore(flags, async (store) => {
       const run = await findRun(store, operand, flags.repo)
       const journal = await Journal.open(store, run.id)
       if (flags.html) return (await import('../run/save-page.ts')).savePage(journal, run, flags.out)

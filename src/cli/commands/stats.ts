@@ -1,16 +1,16 @@
 import { formatCost, formatCount, formatDuration } from '../../core/format.ts'
 import { listRuns } from '../../pipeline/history.ts'
-import { withLocalStore } from '../../pipeline/journal.ts'
 import { statsOf } from '../../pipeline/stats.ts'
 import { defineCommand, repoFilterFlag } from '../command.ts'
+import { redisFlag, withStore } from '../store.ts'
 import { textTable } from '../table.ts'
 
 const share = (part: number, whole: number) => (whole === 0 ? '-' : `${part}/${whole} (${Math.round((100 * part) / whole)}%)`)
 
 export default defineCommand({
-  flags: repoFilterFlag,
+  flags: { ...repoFilterFlag, ...redisFlag },
   async run({ flags }) {
-    const categories = statsOf(await withLocalStore((store) => listRuns(store, { repo: flags.repo })))
+    const categories = statsOf(await withStore(flags, (store) => listRuns(store, { repo: flags.repo })))
     const rows = categories.map(({ category, runs, shipped, firstPass, repairs, edits, meanTokens, meanCostUsd, meanMs }) => [
       category,
       share(firstPass, runs),

@@ -15,6 +15,10 @@ export const runFlags = {
   'deadline': { type: 'string', multiple: true, value: 'STATE=SECONDS', help: "Another time limit for one state; can be repeated" },
 } as const satisfies Flags
 
+export const prFlag = {
+  pr: { type: 'boolean', help: 'Push the branch to origin and open a pull request' },
+} as const satisfies Flags
+
 function deadline(text: string): [string, number] {
   const [, state = '', seconds] = /^(\w+)=(\d+(?:\.\d+)?)$/.exec(text) ?? []
   if (isState(state) && Number(seconds) > 0 && Number(seconds) <= longestDeadlineSeconds) return [state, Number(seconds)]

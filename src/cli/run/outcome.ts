@@ -15,7 +15,7 @@ function nextSteps(run: RunSummary): [string, string][] {
   const report = reportFile(run)
   const git = repo === process.cwd() ? 'git' : `git -C ${shellWord(repo)}`
   const steps: (false | null | [string, string])[] = [
-    branch !== null && ['Review', `${git} diff ${base.slice(0, 12)} ${shellWord(branch)}`],
+    branch !== null && ['Review', run.pullRequest?.url ?? `${git} diff ${base.slice(0, 12)} ${shellWord(branch)}`],
     report !== null && [branch ? 'Proof' : 'Hand-over', report],
     branch !== null && ['Audit', `mergeproof audit ${id}`],
     resumable && status !== 'running' && ['Go on', `mergeproof resume ${id}`],
@@ -38,6 +38,7 @@ export function describeRun(run: RunSummary): string {
 
 export const runJson = (run: RunSummary): RunSummary & { report: string | null } => ({ ...run, report: reportFile(run) })
 
-export function runOutcome(run: RunSummary): Outcome {
-  return { exit: run.status === 'shipped' ? 0 : run.status === 'rejected' ? 2 : 1, json: runJson(run), text: describeRun(run) }
+export function runOutcome(run: RunSummary, wantsPullRequest = false): Outcome {
+  const isDone = run.status === 'shipped' && (!wantsPullRequest || run.pullRequest)
+  return { exit: isDone ? 0 : run.status === 'rejected' ? 2 : 1, json: runJson(run), text: describeRun(run) }
 }

@@ -13,17 +13,19 @@ export interface BaseRun extends TestRun {
   scenarios: ScenarioResult[]
 }
 
-/** Repairs mostly leave the proofs alone, so each run keeps what it has seen of them. */
-const seen = new WeakMap<RunContext, Map<string, Promise<unknown>>>()
+type Bench = Pick<RunContext, 'snapshot' | 'verifier'>
 
-function once<Result>(context: RunContext, inputs: unknown, work: () => Promise<Result>): Promise<Result> {
+/** Repairs mostly leave the proofs alone, so each run keeps what it has seen of them. */
+const seen = new WeakMap<Bench, Map<string, Promise<unknown>>>()
+
+function once<Result>(context: Bench, inputs: unknown, work: () => Promise<Result>): Promise<Result> {
   const results = seen.get(context) ?? new Map<string, Promise<unknown>>()
   const key = keyOf(encode(inputs))
   seen.set(context, results.set(key, results.get(key) ?? work()))
   return results.get(key) as Promise<Result>
 }
 
-async function testOnBase(context: RunContext, { plan, contract, dependencies = [] }: Inputs<'verify'>, tests: Change[]): Promise<TestRun> {
+async function testOnBase(context: Bench, { plan, contract, dependencies = [] }: Inputs<'verify'>, tests: Change[]): Promise<TestRun> {
   const { snapshot, verifier } = context
   const files = tests.filter(({ path, content }) => content && isTestFile(path)).map(({ path }) => path)
   if (files.length === 0) return { tests: [], problems: [] }
@@ -48,7 +50,7 @@ async function testOnBase(context: RunContext, { plan, contract, dependencies = 
 }
 
 /** Runs the new proofs without the implementation. Scenarios are black-box, so they meet the base exactly as it is. */
-export async function runOnBase(context: RunContext, inputs: Inputs<'verify'>, { tests, scenarios }: Proofs): Promise<BaseRun> {
+export async function runOnBase(context: Bench, inputs: Inputs<'verify'>, { tests, scenarios }: Proofs): Promise<BaseRun> {
   const [testRun, played] = await Promise.all([
     testOnBase(context, inputs, tests),
     scenarios.length > 0 ? once(context, scenarios, () => context.verifier.runScenarios([], scenarios)) : [],

@@ -1,3 +1,4 @@
+import type { Data } from '../data.ts'
 import type { TicketDraft } from '../draft.ts'
 
 export type TrackerName = 'github' | 'gitlab' | 'linear' | 'jira' | 'sentry'
@@ -20,9 +21,6 @@ export interface Actor {
   id: string
   /** A login or an e-mail address. Never a display name, which anyone can copy. */
   login?: string
-  /** GitHub's word for how they belong to the repository, such as `MEMBER`. Known only if they wrote the issue or comment. */
-  association?: string
-  bot: boolean
 }
 
 export type Action =
@@ -30,12 +28,14 @@ export type Action =
   | { kind: 'labelled'; labels: string[]; /** The words as they stood when the label went on. */ draft?: TicketDraft }
   | { kind: 'closed' }
   /** A `/mergeproof ...` comment on a pull request. */
-  | { kind: 'review'; pullRequest: number; commentId: string; instruction: string }
+  | { kind: 'review'; pullRequest: number; instruction: string; /** The file and line that it was left on. */ place?: string }
 
 export type Occurrence = Action & Pick<TicketRef, 'key'> & {
   /** `acme/shop` on a forge, a Linear team's key, a Jira project's key, or Sentry's `organisation/project`. */
   project: string
   actor: Actor
+  /** The same whenever this happening is reported for the ticket, where the bytes may differ. */
+  identity?: string
 }
 
 export interface Ignored {
@@ -44,7 +44,7 @@ export interface Ignored {
 }
 
 /** Plain JSON, so it can be stored. No signature covers `deliveryId`, so `digest`, the body's SHA-256, is there to find replays. */
-export type TrackerEvent = (Occurrence | Ignored) & { tracker: TrackerName; deliveryId: string; digest: string }
+export type TrackerEvent = (Occurrence | Ignored) & { tracker: TrackerName; deliveryId?: string; digest: string }
 
 export interface Refusal {
   status: 400 | 401
@@ -65,8 +65,10 @@ export interface Tracker {
   recognise(url: URL): string | undefined
   fetch(key: string, signal?: AbortSignal): Promise<TicketDraft>
   verify(delivery: Delivery, secret: string): Refusal | undefined
+  /** For a sender whose timestamp is in the signed body. */
+  checkPayload?(payload: Data): Refusal | undefined
   /** May throw on a payload that lacks what its kind of event must have. */
-  read(payload: unknown, headers: Delivery['headers']): Occurrence | Ignored
+  read(payload: Data, headers: Delivery['headers']): Occurrence | Ignored
   deliveryHeaders: string[]
   /** Adds Mergeproof's one comment, or updates it. */
   comment(key: string, note: Note, signal?: AbortSignal): Promise<void>

@@ -1,0 +1,44 @@
+import { trackers } from '../ticket/trackers/trackers.ts'
+import type { Site } from './clones.ts'
+import { claims, closings, type Outcome, threadOf } from './jobs.ts'
+import { allowanceOf, reserving } from './spending.ts'
+import type { Turn } from './turn.ts'
+
+export async function wasClosed({ store, job }: Turn): Promise<boolean> {
+  return ((await closings.get(store, threadOf(job))) ?? 0) >= job.receivedAt
+}
+
+/** A stranger gets no comment, or anyone could make the service talk. */
+export async function vet(turn: Turn, signal: AbortSignal): Promise<Outcome | undefined> {
+  const { unvetted, source } = turn.job
+  if (!unvetted) return undefined
+  if (!(await trackers[source!.tracker].canWrite?.(unvetted.project, unvetted.actor, signal))) return { status: 'refused' }
+  await turn.amend(async () => ({ unvetted: undefined }))
+  return undefined
+}
+
+/** Makes this the ticket's job, unless it came while another was open, or another's pull request still is. */
+export async function claimTicket(turn: Turn, { target }: Site): Promise<Outcome | undefined> {
+  const { store, job } = turn
+  if (!job.source || job.review) return undefined
+  const thread = threadOf(job)
+  const former = await claims.get(store, thread)
+  if (former?.id === job.id) return undefined
+  if (former && !job.insisted) {
+    const wasStopped = ((await closings.get(store, thread)) ?? 0) >= former.receivedAt
+    if (!wasStopped && (former.endedAt ?? Infinity) >= job.receivedAt) return { status: 'duplicate' }
+    if (former.pullRequest && (await target?.project.pullRequest(former.pullRequest))?.isOpen) return { status: 'duplicate' }
+  }
+  await turn.amend(async ({ id, receivedAt }) => ({ swaps: [(await claims.find(store, thread)).becomes({ id, receivedAt })] }))
+  return undefined
+}
+
+/** False while a spending cap leaves no room for the run. */
+export async function reserve(turn: Turn, maxCostUsd: number): Promise<boolean> {
+  if (turn.job.reserved) return true
+  await turn.amend(async (job) => {
+    const fitting = await reserving(turn.store, job, allowanceOf(job, maxCostUsd))
+    return fitting ? { reserved: fitting.reserved, swaps: [fitting.swap] } : {}
+  })
+  return turn.job.reserved !== undefined
+}

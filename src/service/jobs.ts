@@ -1,0 +1,77 @@
+import { randomBytes } from 'node:crypto'
+import type { Ticket } from '../core/ticket.ts'
+import type { Ending } from '../pipeline/transitions.ts'
+import type { Swap } from '../store/types.ts'
+import type { TicketDraft } from '../ticket/draft.ts'
+import type { Actor, Note, TicketRef } from '../ticket/trackers/types.ts'
+import type { Served } from './config.ts'
+import { defineTable } from './records.ts'
+
+export const jobVersion = 1
+
+export interface Outcome {
+  /** `refused`: its sender may not start a run. `duplicate`: its ticket has a run or an open pull request. */
+  status: Ending | 'refused' | 'duplicate'
+  /** What the ticket is told, if anything. */
+  note?: Note
+  pullRequest?: number
+}
+
+/** An accepted request for a run, from its arrival to its last comment. The run has the same id. */
+export interface Job {
+  version: typeof jobVersion
+  id: string
+  receivedAt: number
+  /** The settings as they were when it arrived, so that workers need no config. */
+  repository: Served
+  serviceDailyUsd: number
+  /** The issue or pull request that is kept informed. */
+  source?: TicketRef
+  /** Someone whose right to push is still to be checked. */
+  unvetted?: { project: string; actor: Actor }
+  /** The ticket as it stood. With neither of these nor a review, it is fetched. */
+  draft?: TicketDraft
+  ticket?: Ticket
+  review?: { pullRequest: number; instruction: string; place?: string }
+  /** A person asked through the API, so it is no duplicate, and a halted run goes on. */
+  insisted?: boolean
+  /** Goes up each time a worker takes the job, which fences off the one before. */
+  turn: number
+  /** Turns that ended without a word. */
+  crashes: number
+  isTaken?: boolean
+  faults: number
+  notBefore?: number
+  /** `usd` is held against that day's caps until the run's cost is known. */
+  reserved?: { day: string; usd: number }
+  /** What has been charged to the caps. */
+  countedUsd: number
+  isWaitingForCap?: boolean
+  outcome?: Outcome
+  endedAt?: number
+}
+
+export const jobs = defineTable<Job>('jobs')
+/** Jobs with work left. The queue only says when to look at them. */
+export const openJobs = defineTable<true>('open')
+/** What identifies each accepted delivery. It is kept for good, so that no replay is ever new. */
+export const deliveries = defineTable<string>('deliveries')
+/** When each ticket was last closed. */
+export const closings = defineTable<number>('closings')
+/** Each ticket's latest job. */
+export const claims = defineTable<Pick<Job, 'id' | 'receivedAt' | 'endedAt'> & Pick<Outcome, 'pullRequest'>>('claims')
+/** How many jobs have ended, by repository and status. */
+export const endings = defineTable<number>('endings')
+
+export const threadKey = ({ tracker, key }: TicketRef): string => `${tracker}:${key.toLowerCase()}`
+
+/** One process at a time works on a thread. */
+export const threadOf = ({ id, source }: Job): string => (source ? threadKey(source) : `api:${id}`)
+
+export type JobRequest = Pick<Job, 'repository' | 'serviceDailyUsd' | 'source' | 'unvetted' | 'draft' | 'ticket' | 'review' | 'insisted'>
+
+export function newJob(request: JobRequest): { id: string; swaps: Swap[] } {
+  const id = randomBytes(6).toString('hex')
+  const job: Job = { version: jobVersion, id, receivedAt: Date.now(), ...request, turn: 0, crashes: 0, faults: 0, countedUsd: 0 }
+  return { id, swaps: [jobs.adding(id, job), openJobs.adding(id, true)] }
+}
