@@ -104,7 +104,7 @@ export interface FileFacts {
   dynamicTags: boolean
   fetches: FetchCall[]
   /** From `definePageMeta`, `<NuxtLayout name>` and `setPageLayout`. `*` is a computed name. */
-  page: { path?: string; layouts: string[]; middleware: string[] }
+  page: { path?: string; redirect?: string; layouts: string[]; middleware: string[] }
 }
 
 export interface Route {

@@ -24,9 +24,10 @@ export interface Tour {
   probes: Visit[]
 }
 
-/** True if the app came up on the route that was asked for. A locale in front of the path leaves it the same route. */
-export function isReached({ pages }: Graph, { url, finalUrl, healthy }: Visit): boolean {
-  const [asked, got] = [url, finalUrl].map((path) => withoutQuery(path).replace(/\/$/, '')) as [string, string]
+/** True if the app came up on the route that was asked for, or that its page names as a `redirect`. A locale in front of the path leaves it the same route. */
+export function isReached({ pages, factsOf }: Graph, { url, finalUrl, healthy }: Visit): boolean {
+  const redirect = factsOf(matchRoute(pages, withoutQuery(url))?.path ?? '')?.page.redirect
+  const [asked, got] = [redirect ?? url, finalUrl].map((path) => withoutQuery(path).replace(/\/$/, '')) as [string, string]
   const page = matchRoute(pages, asked)
   return healthy && finalUrl.startsWith('/') && (asked === got || got.replace(/^\/[a-z]{2}(-[A-Z]{2})?(?=\/|$)/, '') === asked || (page !== undefined && page === matchRoute(pages, got)))
 }

@@ -76,6 +76,7 @@ export function noteCall(facts: FileFacts, call: Scan['calls'][number], site: Ca
       return void facts.page.layouts.push('default', ...namesIn(first))
     case 'definePageMeta':
       facts.page.path = stringOf(propertyOf(first, 'path'))
+      facts.page.redirect = stringOf(propertyOf(first, 'redirect'))
       facts.page.layouts.push(...namesIn(propertyOf(first, 'layout')))
       return void facts.page.middleware.push(...namesIn(propertyOf(first, 'middleware')))
   }
