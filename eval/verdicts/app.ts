@@ -17,13 +17,13 @@ export async function openApp(cwd: string): Promise<Base> {
 }
 
 /** Edits the working tree as a person would, runs `verify`, and puts the tree back. */
-export async function verifyChanges({ repository: { root } }: Base, changes: Change[], options: Omit<VerifyOptions, 'repo'>): Promise<VerifyResult> {
+export async function verifyChanges({ repository: { root } }: Base, changes: Change[], options: Omit<VerifyOptions, 'repo'>, judge = verify): Promise<VerifyResult> {
   try {
     for (const { path, content, mode } of changes) {
       rmSync(join(root, path), { force: true })
       if (content) createFile(join(root, path), content, mode)
     }
-    return await verify({ ...options, repo: root })
+    return await judge({ ...options, repo: root })
   } finally {
     for (const args of [['reset', '--hard'], ['clean', '-fd']]) await git({ cwd: root }, args)
   }

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import type { Level } from '../../src/core/verdict.ts'
 import type { Outcome } from './outcome.ts'
 import type { PlainOutcome } from './plain.ts'
 
@@ -10,7 +11,7 @@ interface Trial {
 
 export interface Columns {
   /** `gates` is what ran beside pre-flight: all of them, or only the expected one. */
-  verify: Trial & Outcome & { gates: 'all' | 'expected' }
+  verify: Trial & Outcome & { level: Level; gates: 'all' | 'expected' }
   plain: Trial & PlainOutcome
 }
 

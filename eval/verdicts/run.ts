@@ -1,6 +1,7 @@
 // Runs the cases that have no result yet, and prints the table. docs/verdicts.md has the options.
 import { parseArgs } from 'node:util'
 import { keyOf, sha256 } from '../../src/core/hash.ts'
+import { createVerifySession } from '../../src/pipeline/verify.ts'
 import { selectSandbox } from '../../src/sandbox/select.ts'
 import { prepareEnvironment } from '../../src/workspace/environment.ts'
 import { withTempDir } from '../../src/workspace/files.ts'
@@ -16,9 +17,11 @@ import { tableOf } from './table.ts'
 const shownOutputChars = 600
 const flag = { type: 'boolean', default: false } as const
 const text = (fallback: string) => ({ type: 'string', default: fallback }) as const
-const { values: flags } = parseArgs({ options: { 'plain': flag, 'again': flag, 'all-gates': flag, 'match': text(''), 'minutes': text('Infinity'), 'together': text('1') } })
+const { values: flags } = parseArgs({ options: { 'plain': flag, 'quick': flag, 'again': flag, 'all-gates': flag, 'match': text(''), 'minutes': text('Infinity'), 'together': text('1') } })
 const [minutes, size] = [Number(flags.minutes), Number(flags.together)]
 if (!(minutes >= 0 && size >= 1)) throw new Error('--minutes takes a number, and --together a number from 1 up.')
+const level = flags.quick ? 'quick' : 'full'
+const session = createVerifySession({ resident: flags.quick })
 const deadline = Date.now() + minutes * 60_000
 
 await withTempDir(async (dir) => {
@@ -39,7 +42,8 @@ await withTempDir(async (dir) => {
 
   function isDue({ fault, verify, plain }: Entry): boolean {
     if (flags.plain) return fault !== undefined && (flags.again || !plain || plain.together > size)
-    return flags.again || verify?.verdict !== 'right' || verify.together > size || (flags['all-gates'] && verify.gates !== 'all')
+    if (flags.again || verify?.verdict !== 'right') return true
+    return !flags.quick && (verify.level === 'quick' || verify.together > size || (flags['all-gates'] && verify.gates !== 'all'))
   }
 
   /** Both of these return the parts of a group that have to be tried again. */
@@ -56,12 +60,12 @@ await withTempDir(async (dir) => {
   async function tryVerify(group: Entry[]): Promise<Entry[][]> {
     const { fault } = group[0]!
     const only = fault && !flags['all-gates'] ? [fault.gate] : undefined
-    const verdict = await verifyChanges(base, group.flatMap(({ changes }) => changes), { level: 'full', only })
+    const verdict = await verifyChanges(base, group.flatMap(({ changes }) => changes), { level, only }, session.verify)
     const outcome = outcomeOf({ fault }, verdict)
     if (outcome.verdict !== 'right') console.dir({ gates: verdict.gates, diagnostics: verdict.diagnostics }, { breakLength: Infinity, depth: 2 })
     if (!verdict.ok && group.length > 1) return split(group, verdict.diagnostics.map(({ path }) => path).join())
     for (const { name, key, label } of group) {
-      saveResult('verify', name, { key, together: group.length, gates: only ? 'expected' : 'all', ...outcome })
+      saveResult('verify', name, { key, together: group.length, level, gates: only ? 'expected' : 'all', ...outcome })
       console.log(`${outcome.verdict}\t${label}`)
     }
     return []
@@ -75,6 +79,7 @@ await withTempDir(async (dir) => {
     throw new Error("The app's own scripts fail with no change.")
   }
   while (waiting.length > 0 && Date.now() < deadline) waiting.unshift(...(await (flags.plain ? tryPlain : tryVerify)(waiting.shift()!)))
+  await session.close()
 
   const rows = withResults()
   console.log(tableOf(rows))

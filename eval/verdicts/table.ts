@@ -15,11 +15,12 @@ export function tableOf(rows: Row[]): string {
       name,
       String(cases.length),
       `${count(({ verify }) => verify?.verdict === 'right')} of ${count(({ verify }) => verify)}`,
+      count(({ verify }) => verify?.level === 'full'),
       count(({ verify }) => verify?.together === 1),
       count(({ verify }) => verify?.gates === 'all'),
       `${count(({ plain }) => plain?.caughtBy)} of ${count(({ plain }) => plain)}`,
       ...plainScripts.map((script) => count(({ plain }) => plain?.caughtBy === script)),
     ]
   })
-  return textTable(['expected', 'cases', 'verify right', 'alone', 'with all gates', 'plain CI fails', ...plainScripts], lines)
+  return textTable(['expected', 'cases', 'verify right', 'full level', 'alone', 'with all gates', 'plain CI fails', ...plainScripts], lines)
 }
