@@ -1,12 +1,9 @@
 import { randomUUID } from 'node:crypto'
-import { once } from 'node:events'
 import { existsSync, writeFileSync } from 'node:fs'
-import { createServer, type RequestListener } from 'node:http'
-import { dirname, relative } from 'node:path'
+import { relative } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { guestRoot } from '../../sandbox/types.ts'
 import { runSeed, usualPort } from '../browser/app-server.ts'
-import { importFrom, resolveFrom } from '../browser/builder.ts'
 import { pollMs, startTimeoutMs } from '../browser/limits.ts'
 import { scriptPath, upstreamsFile, workDir } from '../browser/places.ts'
 import { filesUnder, saveFiles } from '../browser/saved-files.ts'
@@ -86,12 +83,11 @@ async function start({ seed: commands, upstreams, sessionPath, layout }: Request
     features: { devLogs: false },
     // Vite is told of each change by hand, so that nothing depends on when an event arrives.
     vite: { server: { watch: { ignored: [() => true] } } },
-    nitro: { rollupConfig: { plugins: [listFiles] } },
+    nitro: { externals: { inline: [nitroPlugin] }, rollupConfig: { plugins: [listFiles] } },
   }, observe)
   writeFileSync(upstreamsFile, JSON.stringify(upstreams))
   const served = stampNitro()
-  const { toNodeListener } = await importFrom<{ toNodeListener(app: unknown): RequestListener }>(dirname(resolveFrom(process.cwd(), 'nuxt')!), 'h3')
-  await once(createServer(toNodeListener(nuxt.server.app)).listen(usualPort, '127.0.0.1'), 'listening')
+  await nuxt.server.listen(usualPort, { hostname: '127.0.0.1', showURL: false, autoClose: false })
   await build()
   await servedWith(served)
   return { nuxt, layout, files, restoreFiles, app: { ...app, stamp, origin, publicDir: workDir, server: [] } }

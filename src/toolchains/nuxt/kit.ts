@@ -4,7 +4,7 @@ import { importFrom, resolveFrom } from '../browser/builder.ts'
 export interface Nuxt {
   options: { app: { baseURL: string }; buildDir: string; srcDir: string; devServer: object; experimental: { relativeWatchPaths?: boolean } }
   /** Only in development. */
-  server: { app: unknown }
+  server: { listen(port: number, options: object): Promise<unknown> }
   callHook(name: string, ...args: unknown[]): Promise<unknown>
   hook<Args extends unknown[]>(name: string, listener: (...args: Args) => unknown): void
   ready(): Promise<void>
