@@ -29,20 +29,21 @@ test('a bare Nuxt app with a layer, and no lockfile, tests, linter or type check
   expect(faulty.found).toEqual([`types TS2322 ${path}`, `render hydration ${path}`])
 })
 
-test('a Vite app whose user lives in localStorage, and whose old error survives new minified names', async () => {
-  const app = (extra) => page(`${extra}\nconst user = JSON.parse(localStorage.getItem('user') ?? 'null')\nconst load = () => JSON.parse('{}')\nsetTimeout(() => load().then(load))`, '{{ user.name }}')
+test('a Vite app whose user lives in localStorage, and whose old error stays old when the bundler renames things', async () => {
+  const main = (extra) => `import { createApp } from 'vue'\nimport App from './App.vue'\nimport './boot.js'\ncreateApp(App).mount('#app')\n${extra}`
   const repo = createRepo({
     files: asFiles({
       'package.json': { type: 'module', dependencies: { vue: '^3', vite: '^7', '@vitejs/plugin-vue': '^6' } },
       'mergeproof.yaml': 'users: { me: { storage: { user: { name: Ada } } } }',
       'vite.config.js': "import vue from '@vitejs/plugin-vue'\nexport default { plugins: [vue()] }\n",
       'index.html': '<div id="app"></div><script type="module" src="/src/main.js"></script>',
-      'src/main.js': "import { createApp } from 'vue'\nimport App from './App.vue'\ncreateApp(App).mount('#app')\n",
-      'src/App.vue': app(''),
+      'src/main.js': main(''),
+      'src/boot.js': "const load = () => JSON.parse('{}')\nsetTimeout(() => load().then(load))\n",
+      'src/App.vue': page("const user = JSON.parse(localStorage.getItem('user') ?? 'null')", '{{ user.name }}'),
     }),
   })
-  const verdict = await verify(repo, { 'src/App.vue': app('const names = new Map()\nsetTimeout(() => names.set(names, names))') })
-  expect(verdict).toMatchObject({ diagnostics: [], statuses: { types: 'passed', render: 'passed' }, ok: true })
-  expect(verdict.reported.map(({ message }) => message)).toEqual([expect.stringContaining('then is not a function')])
+  const verdict = await verify(repo, { 'src/main.js': main('const load = () => console.log(load)\nsetTimeout(load)\n') })
+  expect(verdict).toMatchObject({ diagnostics: [], statuses: { render: 'passed' }, ok: true })
+  expect(verdict.reported.map(({ message }) => message)).toEqual([expect.stringContaining('load$1(...).then is not a function')])
   expect((await cli(['doctor', '--repo', repo])).stdout).toMatch(/render +runs/)
 })

@@ -32,7 +32,5 @@ export function isNetworkError(message: string): boolean {
   return /fetch failed|Failed to fetch(?! dynamically)|Network Error|<no response>|EAI_AGAIN|ENOTFOUND|ENETUNREACH/.test(message)
 }
 
-/** "ot(...).then is not a function": the minifier may choose other names in the next build. */
-export function withoutMinifiedNames(message: string): string {
-  return message.replace(/(?<![\w$.'])[\w$]{1,3}(?=[.(]| is not )|(?<=Cannot access ')[\w$]{1,3}(?=')|(?<= of ')[\w$]{1,3}(?=[.('])/g, '_')
-}
+/** "load$1 is not a function": the bundler numbers names that clash, and may number them otherwise in the next build. */
+export const withoutNumbering = (message: string): string => message.replace(/(?<=\w)\$[\da-zA-Z]{1,2}\b/g, '')

@@ -1,6 +1,6 @@
 import type { BrowserContext } from 'playwright-core'
 import { messageOf } from '../../core/errors.ts'
-import { clip, finding, isNetworkError, withoutMinifiedNames } from './findings.ts'
+import { clip, finding, isNetworkError, withoutNumbering } from './findings.ts'
 import { framesOf } from './frames.ts'
 import { leaksIn } from './leaks.ts'
 import { loadTimeoutMs, maxFindingsPerPage, maxLinksPerPage } from './limits.ts'
@@ -20,7 +20,7 @@ export function appPath({ server, app, router }: Site, href: string): string | u
 }
 
 export function pageFindings({ app }: Site, state?: PageState): Finding[] {
-  const toFinding = ({ message, stack, file }: PageError) => ({ ...finding('client-error', message, framesOf(stack, app), file), fingerprint: withoutMinifiedNames(clip(message)) })
+  const toFinding = ({ message, stack, file }: PageError) => ({ ...finding('client-error', message, framesOf(stack, app), file), fingerprint: withoutNumbering(clip(message)) })
   return [...(state?.errors ?? []).filter(({ message }) => !isNetworkError(message)).map(toFinding), ...(state?.mismatches ?? []).map(mismatchFinding)]
 }
 
