@@ -2,12 +2,14 @@ const wordJoiner = '\u2060'
 
 const oneLine = (text: string): string => text.replaceAll(/[\s\p{Cc}]+/gu, ' ').trim()
 
+/** Jira's and Linear's integrations close a ticket whose key follows such a word, in a pull request or a commit. */
+export function withoutClosingKeys(text: string): string {
+  return text.replaceAll(/\b(?:clos|fix|resolv|complet|implement)[a-z]{0,3}\b:? (?:issues? )?[a-z]\w{0,9}(?=-\d)/gi, `$&${wordJoiner}`)
+}
+
 /** One line that mentions nobody and refers to nothing, for a place that shows no markup, such as a title. */
 export function unlinked(text: string): string {
-  return oneLine(text)
-    .replaceAll(/@(?=\w)|[#!%](?=\d)|:(?=\/\/)|\b(?:www|GH)(?=[.-])/gi, `$&${wordJoiner}`)
-    // Jira's and Linear's keys, which their integrations close from a pull request's text.
-    .replaceAll(/\b(?:clos|fix|resolv|complet|implement)[a-z]{0,3}\b:? (?:issues? )?[a-z]\w{0,9}(?=-\d)/gi, `$&${wordJoiner}`)
+  return withoutClosingKeys(oneLine(text)).replaceAll(/@(?=\w)|[#!%](?=\d)|:(?=\/\/)|\b(?:www|GH)(?=[.-])/gi, `$&${wordJoiner}`)
 }
 
 /** Someone else's words as one line of plain text: no markup, no mention, no reference that could close an issue. */

@@ -1,14 +1,15 @@
+import { withoutClosingKeys } from '../core/markdown.ts'
 import type { Plan } from '../core/plan.ts'
 import { redact } from '../core/redact.ts'
 
 /** One line, in which a forge finds no order to close an issue, skip CI or notify someone. */
 function plain(text: string): string {
-  return redact(text)
+  const line = redact(text)
     .replaceAll(/[\s\p{Cc}]+/gu, ' ')
     .replaceAll(/\b(clos(?:e[sd]?|ing)|fix(?:e[sd]|ing)?|resolv(?:e[sd]?|ing)|implement(?:s|ed|ing)?)\b(:? *(?:issues? *)?)(?=\S*#\d|GH-\d|https?:)/gi, '$1$2see ')
     .replaceAll(/\[([^\]]*\b(?:skip|no)\b[^\]]*)\]/gi, '($1)')
     .replaceAll(/(?<!\S)@(?=[\w-]+(?![\w/-]))/g, '')
-    .trim()
+  return withoutClosingKeys(line.trim())
 }
 
 export function commitMessage({ title, summary, runId }: Plan, journalHash: string): string {

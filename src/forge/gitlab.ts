@@ -30,7 +30,7 @@ async function connect(token: string, signal?: AbortSignal) {
     async (_, options) => options,
     async (endpoint, options) => {
       const { prefixUrl, searchParams, method, headers, body } = options as Record<string, string> & { headers: HeadersInit }
-      const response = await send(`${prefixUrl}${endpoint}${searchParams ? `?${searchParams}` : ''}`, { method, headers, body })
+      const response = await send(`${prefixUrl!.replace(/\/?$/, '/')}${endpoint}${searchParams ? `?${searchParams}` : ''}`, { method, headers, body })
       return { body: await response.json(), headers: Object.fromEntries(response.headers), status: response.status }
     },
   )

@@ -1,5 +1,5 @@
 import { trackers } from '../ticket/trackers/trackers.ts'
-import type { Site } from './clones.ts'
+import { openSite } from './clones.ts'
 import { claims, closings, type Outcome, threadOf } from './jobs.ts'
 import { allowanceOf, reserving } from './spending.ts'
 import type { Turn } from './turn.ts'
@@ -18,7 +18,7 @@ export async function vet(turn: Turn, signal: AbortSignal): Promise<Outcome | un
 }
 
 /** Makes this the ticket's job, unless it came while another was open, or another's pull request still is. */
-export async function claimTicket(turn: Turn, { target }: Site): Promise<Outcome | undefined> {
+export async function claimTicket(turn: Turn, signal: AbortSignal): Promise<Outcome | undefined> {
   const { store, job } = turn
   if (!job.source || job.review) return undefined
   const thread = threadOf(job)
@@ -27,7 +27,8 @@ export async function claimTicket(turn: Turn, { target }: Site): Promise<Outcome
   if (former && !job.insisted) {
     const wasStopped = ((await closings.get(store, thread)) ?? 0) >= former.receivedAt
     if (!wasStopped && (former.endedAt ?? Infinity) >= job.receivedAt) return { status: 'duplicate' }
-    if (former.pullRequest && (await target?.project.pullRequest(former.pullRequest))?.isOpen) return { status: 'duplicate' }
+    const pull = former.pullRequest && (await (await openSite(job.repository, signal)).target?.project.pullRequest(former.pullRequest))
+    if (pull && pull.isOpen) return { status: 'duplicate' }
   }
   await turn.amend(async ({ id, receivedAt }) => ({ swaps: [(await claims.find(store, thread)).becomes({ id, receivedAt })] }))
   return undefined

@@ -45,11 +45,8 @@ async function work(turn: Turn, { settings, signal: outer }: Workplace): Promise
   if (crashes >= maxCrashes) throw new UserError('crashes', `${crashes} workers died during this run, perhaps for lack of memory.`)
   const closed = new AbortController()
   const signal = AbortSignal.any([outer, closed.signal])
-  const refusal = await vet(turn, signal)
+  const refusal = (await vet(turn, outer)) ?? (await claimTicket(turn, outer))
   if (refusal) return refusal
-  const site = await openSite(turn.job.repository, outer)
-  const duplicate = await claimTicket(turn, site)
-  if (duplicate) return duplicate
 
   const warn = (error: unknown) => log('warn', 'comment-failed', { id, message: messageOf(error) })
   if (!(await reserve(turn, settings.models.maxCostUsd))) {
@@ -58,6 +55,7 @@ async function work(turn: Turn, { settings, signal: outer }: Workplace): Promise
     return capRetryMs
   }
 
+  const site = await openSite(turn.job.repository, outer)
   await using progress = reportProgress(source, warn, outer)
   const watch = setInterval(() => wasClosed(turn).then((isClosed) => isClosed && closed.abort(new UserError('interrupted', 'The ticket was closed.')), warn), pollMs)
   try {

@@ -17,7 +17,7 @@ export function localQueue(store: Records): Queue {
         for (const id of ready.slice(0, concurrency - working.size)) {
           working.set(id, attend(id).then((wait = 0) => [resting.set(id, Date.now() + wait), working.delete(id)]))
         }
-        await setTimeout(pollMs)
+        await Promise.race([setTimeout(pollMs), ...working.values()])
       }
       await Promise.all(working.values())
     },

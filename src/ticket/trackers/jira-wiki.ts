@@ -1,6 +1,6 @@
 import { fenced } from '../../core/markdown.ts'
 
-const verbatim = /\{(code|noformat)(?::[^}\n]{0,200})?\}\n?([^]*?)(?:\{\1\}|$)/g
+const verbatim = /(?<!\{)\{(code|noformat)(?::[^}\n]{0,200})?\}\n?([^]*?)(?:\{\1\}|$)/g
 
 function fromProse(text: string): string {
   return text

@@ -18,7 +18,7 @@ const notesSchema = z.array(z.object({ id: idSchema, data: z.object({ text: z.st
 
 const address = () => addressIn('SENTRY_URL') ?? 'https://sentry.io'
 
-const organisationIn = (url: URL): string | undefined => /^\/organizations\/([\w-]+)\//.exec(url.pathname)?.[1] ?? /^([\w-]+)\..+\./.exec(url.hostname)?.[1]
+const organisationIn = (url: URL): string | undefined => /\/organizations\/([\w-]+)\//.exec(url.pathname)?.[1] ?? /^([\w-]+)\..+\.[a-z]+$/.exec(url.hostname)?.[1]
 
 const issuePath = (key: string): string => `/organizations/${key.replace('/', '/issues/')}/`
 
