@@ -1,10 +1,10 @@
 import { Hono } from 'hono'
-import { bodyLimit } from 'hono/body-limit'
 import { HTTPException } from 'hono/http-exception'
 import { UserError } from '../core/errors.ts'
 import { redact } from '../core/redact.ts'
 import { listRuns } from '../pipeline/history.ts'
 import type { RunControl } from '../service/control.ts'
+import { limitBody } from './body-limit.ts'
 import { ownPagesOnly, refuse, tokenHoldersOnly } from './guard.ts'
 
 const maxApiBytes = 1_000_000
@@ -22,10 +22,6 @@ export interface AppOptions {
   guarded?: Hono[]
   onError(error: unknown): void
 }
-
-/** Answers 413 once a body passes `maxSize` bytes, without reading the rest. */
-export const limitBody = (maxSize: number) =>
-  bodyLimit({ maxSize, onError: (c) => refuse(c, 413, 'too-large', `The body is over the limit of ${maxSize / 1e6} MB.`) })
 
 export function createApp({ control, token, hostNames = [], open = new Hono(), guarded = [], onError }: AppOptions): Hono {
   const app = new Hono()

@@ -7,7 +7,7 @@ import { storeTimeoutMs } from '../service/limits.ts'
 import { log } from '../service/log.ts'
 import { createMetrics } from '../service/metrics.ts'
 import { readDelivery, trackers } from '../ticket/trackers/trackers.ts'
-import { limitBody } from './app.ts'
+import { limitBody } from './body-limit.ts'
 import { refuse, tokenHoldersOnly } from './guard.ts'
 
 /** Many times the longest ticket, and room for a Sentry event with its breadcrumbs. */
