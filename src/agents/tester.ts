@@ -4,7 +4,8 @@ import type { ProjectModel } from '../core/project.ts'
 import { type FileTree, readText } from '../core/tree.ts'
 import type { Graph } from '../graph/types.ts'
 import { describePlan } from './describe.ts'
-import { sampleTestLines } from './limits.ts'
+import { readTokens, sampleTestLines } from './limits.ts'
+import { lookAt } from './look.ts'
 import { bullets, promptText, quoteFile, section } from './prompts.ts'
 import { proofsFile } from './proofs-file.ts'
 import { showContract, showFiles } from './sources.ts'
@@ -60,6 +61,8 @@ export function testerAssignment({ plan, project, graph }: Desk, bench: TestBenc
       needs('unit', 'component') ? sampleTest(graph, plan, bench) : '',
       describePlan(plan, { proofs: true }),
       showContract(graph, plan),
+      // A scenario meets the app's own data, which the users' descriptions give where there are any.
+      needs('scenario') && !Object.values(project.config.users).some(({ about }) => about) ? lookAt(graph, plan.reads, { title: 'For reference', tokens: readTokens }) : '',
       section('The targets as they are today', showFiles(graph, plan.targets)),
       section(
         'Tests that you may edit',
