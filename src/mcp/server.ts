@@ -4,12 +4,13 @@ import { z } from 'zod'
 import { UserError } from '../core/errors.ts'
 import { version } from '../core/version.ts'
 import { applyToFolder } from '../pipeline/apply.ts'
+import { verifyInBackground } from '../pipeline/background/client.ts'
 import { reportFile } from '../pipeline/context.ts'
 import { findSymbol, ticketContext } from '../pipeline/explore.ts'
 import { withLocalStore } from '../pipeline/journal.ts'
 import { narrateGates, narrateRun } from '../pipeline/narrate.ts'
 import { type RunRequest, startRun } from '../pipeline/run.ts'
-import { verify } from '../pipeline/verify.ts'
+import { verify, type VerifyOptions } from '../pipeline/verify.ts'
 import { ticketFromWords } from '../ticket/load.ts'
 import { compactRun, compactSymbols, compactVerdict } from './compact.ts'
 import { answering } from './tool.ts'
@@ -89,9 +90,10 @@ function createServer({ repo, waive, sandbox, settings }: McpOptions): McpServer
       annotations: { readOnlyHint: true },
     },
     (input, request) =>
-      answering(request, async ({ signal, say }) =>
-        compactVerdict(await verify({ repo, waive, sandbox, signal, base: input.base, level: input.quick ? 'quick' : 'full', ...narrateGates(say) })),
-      ),
+      answering(request, async ({ signal, say }) => {
+        const options: VerifyOptions = { repo, waive, sandbox, signal, base: input.base, level: input.quick ? 'quick' : 'full', ...narrateGates(say) }
+        return compactVerdict((input.quick && (await verifyInBackground(options))) || (await verify(options)))
+      }),
   )
 
   server.registerTool(

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
+import { backgroundAtRest } from '../../src/pipeline/background/client.ts'
 import { openShop, patch, ticket } from '../pipeline/shop.ts'
 import { createRepo } from '../support/repo.ts'
 import { connect } from './support.ts'
@@ -34,6 +35,7 @@ it('verifies with progress, and ends a run when the call is cancelled or the cli
   expect(verdict).toMatchObject({ isError: true, structuredContent: { ok: false, gates: { types: 'failed' } } })
   expect(verdict.text).toMatch(/src\/label.ts:2:\d+ \[types TS2322]/)
   expect(verdict.progress).toContain('types: failed')
+  expect(await backgroundAtRest(shop.repo), "the command line's warm workers").toBeGreaterThan(0)
 
   const rejected = await call('run', { ticket })
   expect(rejected.structuredContent).toMatchObject({ ok: false, status: 'rejected', questions: ['Which coupons?'] })

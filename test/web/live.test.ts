@@ -5,13 +5,13 @@ import { expect, it } from 'vitest'
 import { discountCode, openShop, patch, plan, rightFormula, ticket } from '../pipeline/shop.ts'
 import { cli } from '../support/cli.ts'
 import { scratch } from '../support/repo.ts'
-import { expectUsable, openPage, startUi } from './support.ts'
+import { expectUsable, openPage, startService, startUi } from './support.ts'
 
 const markup = '</script><img src=x onerror=alert(1)>'
 const wrongFormula = 'cents - coupon.percent'
 
-async function startFromForm(shop, words) {
-  const [ui, { page, faults }] = await Promise.all([startUi(['--repo', shop.repo, ...shop.model]), openPage()])
+async function startFromForm(start, shop, words) {
+  const [ui, { page, faults }] = await Promise.all([start(['--repo', shop.repo, ...shop.model]), openPage()])
   await page.goto(ui.url)
   await page.getByRole('link', { name: 'New run' }).click()
   await page.getByLabel('Ticket').fill(words)
@@ -59,7 +59,7 @@ it('follows a run from the form, through a cancel, a resume and a repair, to its
     backend: [discountCode(`${wrongFormula} // ${markup} \u202E`)],
     repairer: [patch('src/discount.ts', wrongFormula, rightFormula)],
   })
-  const { page, faults } = await startFromForm(shop, `${ticket}\nSee ${markup}`)
+  const { page, faults } = await startFromForm(startUi, shop, `${ticket}\nSee ${markup}`)
   await page.getByLabel('map: running').waitFor()
   await page.getByRole('button', { name: 'Cancel the run' }).click()
   await page.getByLabel('map: stopped here').waitFor()
@@ -96,9 +96,9 @@ it('follows a run from the form, through a cancel, a resume and a repair, to its
   expect(faults).toEqual([])
 })
 
-it('retries an escalation as a new run whose planner sees the hint', async () => {
+it.each([['ui', startUi], ['serve', startService]])('under %s, retries an escalation as a new run whose planner sees the hint', async (_, start) => {
   const shop = await openShop({ planner: ['I have no plan.'] })
-  const { page, faults } = await startFromForm(shop, ticket)
+  const { page, faults } = await startFromForm(start, shop, ticket)
   await page.getByText('Handed over to a person: the model gave no usable reply.').waitFor()
   await page.getByRole('button', { name: 'Retry with a hint' }).press('Enter')
   await page.getByRole('textbox', { name: 'Hint' }).waitFor()

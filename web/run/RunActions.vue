@@ -14,7 +14,14 @@ const isHinting = ref(false)
 const hint = ref('')
 const field = useTemplateRef('field')
 
-const act = (action: 'cancel' | 'resume') => perform(() => request(`runs/${props.run.id}/${action}`, {}).finally(() => emit('changed')))
+/** A service queues a resumed run, which stays as it was until a worker takes it. */
+const queuedAt = ref<number>()
+
+const act = (action: 'cancel' | 'resume') =>
+  perform(async () => {
+    const { status, ms } = await request<RunSummary>(`runs/${props.run.id}/${action}`, {}).finally(() => emit('changed'))
+    queuedAt.value = action === 'resume' && status !== 'running' && ms === props.run.ms ? ms : undefined
+  })
 const retry = () => perform(async () => openNewRun((await request<{ id: string }>(`runs/${props.run.id}/retry`, { hint: hint.value })).id))
 
 async function askForHint() {
@@ -27,7 +34,8 @@ async function askForHint() {
 <template>
   <div v-if="run.status !== 'shipped'" class="stack tight">
     <div class="row">
-      <button v-if="run.resumable && run.status !== 'running'" class="button" :aria-disabled="isBusy" @click="act('resume')">Resume</button>
+      <span v-if="queuedAt === run.ms">Waiting for a worker…</span>
+      <button v-else-if="run.resumable && run.status !== 'running'" class="button" :aria-disabled="isBusy" @click="act('resume')">Resume</button>
       <button v-if="isUnfinished" class="button" :aria-disabled="isBusy" @click="act('cancel')">Cancel the run</button>
       <button v-else class="button" :aria-expanded="isHinting" @click="askForHint">Retry with a hint</button>
     </div>

@@ -38,7 +38,7 @@ const headline = computed(() => {
 </script>
 
 <template>
-  <Notice :tone="reservations.length > 0 ? 'warn' : statusTones[run.status]">
+  <Notice :tone="reservations.length > 0 || (run.branch && run.message) ? 'warn' : statusTones[run.status]">
     <p role="status"><strong>{{ headline }}</strong></p>
     <p v-if="run.message && run.status !== 'cancelled'" class="prose">{{ run.message }}</p>
     <ul v-if="reservations.length > 0 || run.questions?.length" class="bullets">
