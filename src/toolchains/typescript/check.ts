@@ -19,8 +19,13 @@ export interface TypeRun {
 const noInputs = 'TS18003'
 const cannotWrite = 'TS5033'
 
+/** What vue-tsc puts in place of a component that it throws on. The base would have the same error, and excuse it. */
+const isUnreadComponent = ({ code, path, line, message }: Finding) => code === 'TS1360' && line === 1 && path?.endsWith('.vue') && message.includes("'never'")
+
 function toRun({ tree }: Workbench, dir: string, config: string, { output, files: listed, checked }: CheckedProject): TypeRun {
   const findings = parseFindings(output, dir).filter(({ code }) => code.startsWith('TS'))
+  const unread = findings.find(isUnreadComponent)
+  if (unread) throw new Crash(`vue-tsc crashed on ${unread.path}, and so checked none of it`)
   const files = listed.map((path) => repoPathOf(dir, path)).filter((path) => tree.mode(path))
   const stopped = files.length > 0 && findings.length > 0 && !checked
   return { findings: findings.filter(({ code }) => code !== noInputs && code !== cannotWrite), files, stopped: stopped ? [repoPathOf(dir, config)] : [] }

@@ -13,6 +13,8 @@ export interface Checker {
 }
 
 const brought = { typescript: '6.0.3', 'vue-tsc': '3.4.5' }
+/** Our vue-tsc calls functions that earlier releases of version 5 leave out of `tsc`. */
+const lastOfFive = '5.9.3'
 const home = '/mergeproof-types'
 
 /** The repository's own compiler where it can check everything in `dir`, and otherwise one that we bring. */
@@ -22,13 +24,14 @@ export async function checkerFor(sandbox: Sandbox, { tree, installedDir }: Pick<
   const major = Number.parseInt(typescript?.version ?? '0')
   // vue-tsc needs the compiler's JavaScript API, which version 7 no longer has.
   const own = command === 'tsc' ? typescript : major && major < 7 && findInstalled(installedDir, dir, 'vue-tsc')
-  if (own) {
-    const isLibrary = major >= 5 && major < 7 && Number.parseInt(own.version) >= 2
+  // vue-tsc 1 cannot say whether it got as far as checking types, and crashes on TypeScript 5.5 and later.
+  if (own && Number.parseInt(own.version) >= 2) {
+    const isLibrary = major >= 5 && major < 7
     const library = isLibrary ? { compiler: typescript!.path, vueTsc: command === 'tsc' ? undefined : own.path, options: {} } : undefined
     return { name: `${command} ${own.version}`, argv: ['node', own.bin(command)], library, mounts: [] }
   }
 
-  const packages = typescript && major === 5 ? { ...brought, typescript: typescript.version } : brought
+  const packages = major === 5 ? { ...brought, typescript: lastOfFive } : brought
   const bin = command === 'tsc' ? 'typescript/bin/tsc' : 'vue-tsc/bin/vue-tsc.js'
   return {
     name: `${command} on TypeScript ${packages.typescript} (brought by Mergeproof)`,
