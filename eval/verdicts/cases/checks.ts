@@ -1,5 +1,5 @@
 import { append, faultsFor, inSetup, swap } from '../case.ts'
-import { api, card, format, header, home, membersPage, memberTable, settingsPage, store, toastList } from './places.ts'
+import { api, card, format, home, membersPage, memberTable, settingsPage, store, toastList } from './places.ts'
 
 const lint = faultsFor('lint')
 const types = faultsFor('types')
@@ -23,7 +23,6 @@ export const typeFaults = [
   types('TS2741', 'adds a role, and misses the tables of roles', { 'shared/schemas/member.ts': swap("'viewer']", "'viewer', 'guest']") }),
   types('TS2339', 'forgets to await a guard', { [`${api}/members/index.get.ts`]: swap('await requireMember', 'requireMember') }),
   types('TS18047', 'reads a value that may be null', { [settingsPage]: swap("organisation.current?.name ?? ''", 'organisation.current.name') }),
-  types('TS2304', 'calls a server helper from a component', { [header]: inSetup('onMounted(() => useDb())') }),
   types('TS2554', "changes a helper's signature, and misses its callers", { 'server/utils/input.ts': [swap('name: string)', 'name: string, message: string)'), swap("message: 'Not found'", 'message')] }),
 ]
 

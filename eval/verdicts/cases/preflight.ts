@@ -61,6 +61,7 @@ export const preflightFaults = [
   fault('server-leak', 'imports the database schema into a page', {
     [projectPage]: [swap('definePageMeta', "import { tasks } from '~~/server/database/schema'\n\ndefinePageMeta"), inSetup("useHead({ meta: [{ name: 'statuses', content: tasks.status.enumValues.join() }] })")],
   }),
+  fault('server-leak', 'calls a server helper from a component', { [header]: inSetup('onMounted(() => useDb())') }),
   fault('server-leak', 'puts a secret into the public config', { 'nuxt.config.ts': swap('  runtimeConfig: {\n', "  runtimeConfig: {\n    public: { stripeSecretKey: '' },\n") }),
   fault('ssr-global', 'reads localStorage during setup', { [avatar]: inSetup("const compact = localStorage.getItem('compact')\nuseHead({ bodyAttrs: { class: compact ?? '' } })") }),
   fault('ssr-global', 'reads window in a composable that a page calls', {

@@ -6,7 +6,7 @@ const render = faultsFor('render')
 export const renderFaults = [
   render('server-error', 'a page throws on the server', { [settingsPage]: inSetup("const preferences = JSON.parse(useCookie('preferences').value ?? '')\nuseHead({ bodyAttrs: { class: preferences.theme } })") }),
   render('server-error', 'an API route queries a column that does not exist', { [`${api}/projects/index.get.ts`]: swap('${tasks.status} =', 'state =') }),
-  render('server-error', 'the schema gains a column with no migration', {
+  render('seed', 'the schema gains a column with no migration', {
     'server/database/schema.ts': swap("sqliteTable('projects', {\n", "sqliteTable('projects', {\n  colour: text('colour'),\n"),
     [`${api}/projects/index.get.ts`]: swap('      name: projects.name,\n', '      name: projects.name,\n      colour: projects.colour,\n'),
   }),

@@ -1,9 +1,10 @@
+import globals from 'globals'
 import type { Node } from 'oxc-parser'
 import { isTestCode } from '../../core/paths.ts'
 import { calleeOf, dottedName, entriesOf, nameOf, propertyOf, unwrap } from '../../graph/facts/ast.ts'
 import { field, fieldsOf } from '../../graph/static-config.ts'
 import type { FileFacts, ImportFact } from '../../graph/types.ts'
-import { conditionsOf, holdsAt, memberName } from '../flow.ts'
+import { callsTo, conditionsOf, holdsAt, memberName } from '../flow.ts'
 import { introduced } from '../introduced.ts'
 import { isSecretName } from '../names.ts'
 import { isNuxtAppCode, nuxtConfigsOf } from '../places.ts'
@@ -43,6 +44,21 @@ function serverImports(source: Source): Occurrence[] {
   })
 }
 
+/** Nuxt's types declare the server's auto-imports in the app too, so the compiler lets these through. */
+function serverHelpers(source: Source): Occurrence[] {
+  const { graph, path, syntax } = source
+  const { autoImports, complete } = graph.appOf(path)
+  if (!complete || graph.sideOf(path) !== 'app') return []
+  function isServerOnly(name: string): boolean {
+    const entries = autoImports.filter((entry) => entry.name === name)
+    return entries.length > 0 && entries.every(({ side }) => side === 'server') && !(name in globals.browser)
+  }
+  const names = new Set(graph.factsOf(path)?.free.flatMap(({ name, role, inTemplate }) => (role === 'call' && !inTemplate ? name : [])))
+  return [...names].filter(isServerOnly).flatMap((name) =>
+    callsTo(syntax, name).slice(0, 1).map((call) => leak(name, source.lineOf(call), `\`${name}\` is auto-imported only under server/, and is undefined here. ${moveIt}`)),
+  )
+}
+
 /** What is read from the objects that `isOwner` picks, as a member or by destructuring. */
 function readsOf(syntax: Syntax, isOwner: (node: Node) => boolean): { name: string; node: Node }[] {
   const members = syntax.all('MemberExpression').flatMap((node) => (isOwner(unwrap(node.object)) ? { name: memberName(node) ?? '', node } : []))
@@ -77,7 +93,7 @@ function leaksIn(source: Source): Occurrence[] {
   const { graph, path } = source
   if (isTestCode(path) || !source.isCode) return []
   const reachesBrowser = isNuxtAppCode(graph, path) && !/\.server\.\w+$|\/islands\//.test(path)
-  return [...publishedSecrets(source), ...(reachesBrowser ? [...serverImports(source), ...privateReads(source)] : [])]
+  return [...publishedSecrets(source), ...(reachesBrowser ? [...serverImports(source), ...serverHelpers(source), ...privateReads(source)] : [])]
 }
 
 export const serverLeaks: Rule = ({ files }) => introduced(files, leaksIn)
