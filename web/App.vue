@@ -64,6 +64,6 @@ watch(path, () => {
 nav { display: flex; gap: 2px; white-space: nowrap; }
 nav a { padding: 7px 11px; border-radius: 8px; color: var(--muted); font-weight: 600; text-decoration: none; }
 nav a:hover, nav a[aria-current='true'] { background: var(--sunken); color: var(--text); }
-main { padding-block: 24px; }
+main { min-height: calc(100dvh - 110px); padding-block: 24px; }
 footer { padding-bottom: 16px; text-align: right; }
 </style>

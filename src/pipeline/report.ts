@@ -35,6 +35,8 @@ export interface RunReport {
   plan?: Plan
   /** Its screenshots name attachments. */
   evidence?: Evidence
+  /** Routes whose pictures before and after are the same file, byte for byte. */
+  unchangedPages: string[]
   diff: string
   repairs: Repair[]
   calls: Call[]
@@ -83,11 +85,15 @@ async function repairsOf(journal: Journal): Promise<Repair[]> {
 }
 
 export async function reportOf(journal: Journal, run: RunSummary): Promise<RunReport> {
+  const evidence = await artifact(journal, 'evidence')
+  const pictures = (await artifact(journal, 'pictures')) ?? {}
+  const unchanged = evidence?.verdict.screenshots.filter(({ before, after }) => before && pictures[before] && pictures[before] === pictures[after]) ?? []
   const report: RunReport = {
     run,
     ticket: (await artifact(journal, 'ticket'))!,
     plan: await artifact(journal, 'plan'),
-    evidence: await artifact(journal, 'evidence'),
+    evidence,
+    unchangedPages: unchanged.map(({ route }) => route),
     diff: redactDiff((await artifact(journal, 'diffs'))?.whole ?? ''),
     repairs: await repairsOf(journal),
     calls: callsOf(journal),

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs'
 import { expect, it } from 'vitest'
 import { cli } from '../support/cli.ts'
 import { git } from '../support/repo.ts'
+import { expectPictures } from '../web/support.ts'
 
 it('ships the demo from its recorded replies, with a migration, proofs and pictures', async () => {
   const { code, json: run, stderr } = await cli(['demo', '--json'])
@@ -13,4 +14,5 @@ it('ships the demo from its recorded replies, with a migration, proofs and pictu
   const body = readFileSync(run.report, 'utf8')
   for (const id of [1, 2, 3, 4, 5, 6]) expect(body).toMatch(new RegExp(`C${id} \\|.*fails on the base, passes now`))
   expect(body).toMatch(/permissions-after\.png/)
+  await expectPictures(run.id, 'After: /orgs/acme/settings/permissions')
 })

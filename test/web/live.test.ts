@@ -8,6 +8,7 @@ import { scratch } from '../support/repo.ts'
 import { expectUsable, openPage, startService, startUi } from './support.ts'
 
 const markup = '</script><img src=x onerror=alert(1)>'
+const links = '[a link](javascript:alert(1)) ![a picture](/picture.png)'
 const wrongFormula = 'cents - coupon.percent'
 
 async function startFromForm(start, shop, words) {
@@ -31,10 +32,11 @@ async function expectWholeRun(page) {
   expect(await page.getByRole('heading', { level: 1 }).textContent()).toBe(`Coupons ${markup}`)
   expect(await page.getByRole('region', { name: 'Criteria' }).innerText()).toMatch(/C1\s+Proven\s+A percent coupon.*takes a percentage off\s+fails on the base\s+passes now\s+C2/s)
   expect(await page.getByRole('region', { name: 'Gates' }).innerText()).toMatch(/tests\s+passed/)
-  expect(await page.getByRole('region', { name: 'Planted faults' }).innerText()).toMatch(/The tests caught \d+ of|None was tried/)
+  expect(await page.getByRole('region', { name: 'Planted faults' }).innerText()).toMatch(/Missed at src\/discount.ts:3\s+written 'cents'\s+planted ""/)
 
   await openTab(page, 'Change')
   expect(await main.innerText()).toContain(`${rightFormula} // ${markup} \\u{202e}`)
+  expect(await main.innerText()).toMatch(/untested = 'cents'\s+No test notices this planted fault/)
   expect(await page.locator('[data-kind=keyword]').first().textContent()).toBe('export')
 
   await openTab(page, 'Repairs')
@@ -47,7 +49,7 @@ async function expectWholeRun(page) {
   expect(await page.getByRole('row', { name: /^tester/ }).innerText()).toMatch(/[1-9].*\$0\.\d{3}/s)
 
   await openTab(page, 'Ticket')
-  expect(await main.innerText()).toContain(`See ${markup}`)
+  expect(await main.innerText()).toContain(`See ${markup} and this: ${links}`)
   expect(await page.locator('img').count()).toBe(0)
 }
 
@@ -56,10 +58,10 @@ it('follows a run from the form, through a cancel, a resume and a repair, to its
   const shop = await openShop({
     planner: [() => planning.promise],
     tester: [() => testing.promise],
-    backend: [discountCode(`${wrongFormula} // ${markup} \u202E`)],
+    backend: [discountCode(`${wrongFormula} // ${markup} \u202E`).replace('export', "export const untested = 'cents'\n\nexport")],
     repairer: [patch('src/discount.ts', wrongFormula, rightFormula)],
   })
-  const { page, faults } = await startFromForm(startUi, shop, `${ticket}\nSee ${markup}`)
+  const { page, faults } = await startFromForm(startUi, shop, `${ticket}\nSee ${markup} and **this**: ${links}`)
   await page.getByLabel('map: running').waitFor()
   await page.getByRole('button', { name: 'Cancel the run' }).click()
   await page.getByLabel('map: stopped here').waitFor()

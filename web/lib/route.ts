@@ -28,4 +28,4 @@ export function replaceRoute(link: string): void {
 export const queryModel = (name: string) =>
   computed({ get: () => route.value.query[name] ?? '', set: (value: string) => replaceRoute(amended({ [name]: value, page: undefined })) })
 
-export const openNewRun = (id: string): void => location.assign(`#/runs/${encodeURIComponent(id)}?queued=1`)
+export const openNewRun = (id: string): void => location.assign(`#/runs/${encodeURIComponent(id)}`)

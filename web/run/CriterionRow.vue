@@ -36,7 +36,7 @@ function stepsOf({ kind, title }: Proof): string | undefined {
       <p v-if="found?.gap" class="warn inked prose">{{ found.gap }}</p>
       <Fold v-for="(proof, index) in found?.proofs" :key="index" class="card">
         <template #summary>
-          <span class="title">{{ proof.title.replace(`[${criterion.id}] `, '') }}</span>
+          <span class="title">{{ proof.title.replace(`[${criterion.id}] `, '') }} <code v-if="proof.kind === 'structure'" class="muted">{{ proof.path?.split('/').slice(-2).join('/') }}</code></span>
           <span class="row sides">
             <Badge :tone="onBase[proof.onBase][0]">{{ onBase[proof.onBase][1] }}</Badge>
             <Icon name="arrow" class="muted wide-only" />

@@ -11,8 +11,8 @@ defineProps<{ mutation: Mutation }>()
     <ul class="divided">
       <li>
         <template v-if="mutation.killed + mutation.missed.length > 0">The tests caught {{ mutation.killed }} of {{ plural(mutation.killed + mutation.missed.length, 'fault') }}.</template>
-        <template v-else>None was tried.</template>
-        <span v-if="mutation.untried > 0" class="muted"> Not tried, for lack of time or of a unit test that reaches them: {{ mutation.untried }}.</span>
+        <template v-else-if="mutation.untried === 0">The changed lines have no place to plant one.</template>
+        <span v-if="mutation.untried > 0" class="muted"> Not tried, for lack of time or of a unit test that reaches them: {{ plural(mutation.untried, 'fault') }}.</span>
       </li>
       <li v-for="({ path, line, original, replacement }, index) in mutation.missed" :key="index" class="stack tight">
         <p><strong class="warn inked">Missed</strong> at <code>{{ path }}:{{ line }}</code></p>

@@ -60,14 +60,15 @@ const remarks = computed(() => {
     </Panel>
     <Panel v-if="verdict?.screenshots.length" heading="Screenshots" hint="From the production build">
       <ul class="divided">
-        <li v-for="{ route, before, after } in verdict.screenshots" :key="after" class="stack tight">
+        <li v-for="{ route, before, after } in verdict.screenshots.filter(({ route }) => !report.unchangedPages.includes(route))" :key="after" class="stack tight">
           <h3><code>{{ route }}</code></h3>
           <div class="halves">
             <Screenshot v-if="before" :run-id="report.run.id" :name="before" side="Before" :route="route" />
-            <p v-else class="absent muted">The base has no picture of this page.</p>
+            <div v-else class="stack tight missing"><p class="muted small">Before</p><p class="absent muted">The base has no picture of this page.</p></div>
             <Screenshot :run-id="report.run.id" :name="after" side="After" :route="route" />
           </div>
         </li>
+        <li v-if="report.unchangedPages.length > 0" class="row">The same before and after: <code v-for="route in report.unchangedPages" :key="route" class="tag">{{ route }}</code></li>
       </ul>
     </Panel>
     <Mutants v-if="report.evidence?.mutation" :mutation="report.evidence.mutation" />
@@ -78,6 +79,7 @@ const remarks = computed(() => {
 <style scoped>
 .gate { display: grid; grid-template-columns: 80px 125px 76px minmax(0, 1fr); align-items: baseline; gap: 4px 16px; padding-block: 9px; }
 .reported { border-top: 1px solid var(--line); }
+.missing { grid-template-rows: auto 1fr; }
 .absent { display: grid; place-items: center; min-height: 80px; border: 1px dashed var(--line-strong); border-radius: 8px; }
 @media (width < 720px) {
   .gate { grid-template-columns: 70px 1fr auto; }

@@ -41,7 +41,7 @@ const tiles = computed(() => {
     {
       name: 'Criteria proven',
       value: plan ? `${evidence?.criteria.filter(({ gap }) => !gap).length ?? 0} of ${plan.criteria.length}` : 'No plan',
-      detail: `${plural(files.value.length, 'file')}, +${lines('added')} −${lines('removed')}`,
+      detail: files.value.length > 0 ? `${plural(files.value.length, 'file')}, +${lines('added')} −${lines('removed')}` : 'no code written',
     },
     { name: 'Repairs', value: String(repairs), detail: `${maxRepairs} at most` },
     { name: 'Time', value: formatDuration(elapsed(run.value, now.value)), detail: formatDate(createdAt) },

@@ -24,7 +24,7 @@ const enlarged = useTemplateRef('enlarged')
 
 <style scoped>
 img { display: block; width: 100%; }
-button.card { padding: 0; cursor: zoom-in; }
+button.card { padding: 0; border-color: var(--line-strong); cursor: zoom-in; }
 button img { max-height: 520px; object-fit: cover; object-position: top; }
 dialog { padding: 12px; overflow: auto; color: inherit; text-align: right; cursor: zoom-out; }
 dialog img { margin-top: 12px; }

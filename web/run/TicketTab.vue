@@ -2,6 +2,7 @@
 import { computed } from 'vue'
 import type { RunReport } from '../../src/pipeline/report.ts'
 import { webLink } from '../lib/words.ts'
+import Markdown from '../parts/Markdown.vue'
 import Panel from '../parts/Panel.vue'
 import Words from '../parts/Words.vue'
 
@@ -9,6 +10,7 @@ const props = defineProps<{ report: RunReport }>()
 const ticket = computed(() => props.report.ticket)
 const plan = computed(() => props.report.plan)
 const files = computed(() => [...(plan.value?.contract.map((file) => ({ ...file, owner: 'contract' })) ?? []), ...(plan.value?.targets ?? [])])
+const spaced = (text: string) => text.replaceAll(/\s+/g, ' ')
 const lists = computed(() => Object.entries({ 'Edge cases': plan.value?.edgeCases, 'Agreed names': plan.value?.names }).filter(([, items]) => items?.length))
 </script>
 
@@ -18,8 +20,8 @@ const lists = computed(() => Object.entries({ 'Edge cases': plan.value?.edgeCase
       <div class="stack padded">
         <h3>{{ ticket.title || 'Untitled' }}</h3>
         <a v-if="webLink(ticket.url)" :href="ticket.url" rel="noreferrer">{{ ticket.url }}</a>
-        <p v-if="ticket.body" class="prose"><Words :text="ticket.body" /></p>
-        <ul v-if="ticket.criteria.some((text) => !ticket.body.includes(text))" class="bullets"><li v-for="text in ticket.criteria" :key="text">{{ text }}</li></ul>
+        <Markdown v-if="ticket.body" :text="ticket.body" />
+        <ul v-if="ticket.criteria.some((text) => !spaced(ticket.body).includes(spaced(text)))" class="bullets"><li v-for="text in ticket.criteria" :key="text">{{ text }}</li></ul>
         <p v-if="ticket.attachments.length > 0" class="muted">Attached: {{ ticket.attachments.map(({ name }) => name).join(', ') }}</p>
       </div>
     </Panel>
