@@ -7,7 +7,6 @@ export const queriesPerLook = 6
 export const lookTokens = 1500
 export const readTokens = 900
 export const signatureTokens = 900
-export const houseRuleTokens = 600
 export const sampleTestLines = 45
 
 export const diagnosticsShown = 20

@@ -1,10 +1,8 @@
-import { posix } from 'node:path'
 import { minVersion, validRange } from 'semver'
 import type { Target } from '../core/plan.ts'
 import type { ProjectModel } from '../core/project.ts'
-import { countTokens } from '../core/tokens.ts'
-import { type FileTree, readText } from '../core/tree.ts'
-import { houseRuleTokens } from './limits.ts'
+import type { FileTree } from '../core/tree.ts'
+import { houseRules } from '../graph/house-rules.ts'
 import { promptText, section } from './prompts.ts'
 
 /** A note applies if the app has one of `packages`, at major version `from` or later. */
@@ -18,13 +16,6 @@ const notes: { name: string; owner: Target['owner']; packages: string[]; from?: 
   { name: 'i18n', owner: 'frontend', packages: ['vue-i18n', '@nuxtjs/i18n'] },
   { name: 'nitro', owner: 'backend', packages: ['nuxt'] },
 ]
-
-function houseRules(tree: FileTree, root: string): string | undefined {
-  const paths = [root, ''].flatMap((dir) => ['AGENTS.md', 'CLAUDE.md'].map((name) => posix.join(dir, name)))
-  const path = paths.find((candidate) => tree.mode(candidate) === 'file')
-  let room = houseRuleTokens
-  return path && readText(tree, path)?.split('\n').filter((line) => line.trim() && (room -= countTokens(line)) >= 0).join('\n')
-}
 
 /** The repository's own rules, then short notes on the libraries that `owner` works with. */
 export function conventions(tree: FileTree, { root, dependencies }: ProjectModel, owner?: Target['owner']): string {

@@ -115,6 +115,15 @@ it('amends an old test that the change outdates, and ships a draft that says so'
   expect(readFileSync(run.report, 'utf8')).toMatch(/^> \*\*Draft\.\*\* It amends/)
 })
 
+it('adds an import that the author forgot, without asking a model', async () => {
+  const shop = await openShop({ backend: [discountCode(rightFormula).replace("import type { Coupon } from './coupon'\n\n", '')] })
+
+  const { json: run, stderr } = await shop.run()
+
+  expect(run, stderr).toMatchObject({ status: 'shipped', repairs: 0 })
+  expect(git(shop.repo, 'show', `${run.branch}:src/discount.ts`)).toMatch(/^import type { Coupon } from '.\/coupon'\n\nexport function/)
+})
+
 it('never ships on tests that pass without the change', async () => {
   const vacuous = create('test/coupon.test.ts', `import { expect, it } from 'vitest'
 import { label } from '../src/label'

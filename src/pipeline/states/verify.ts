@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs'
 import type { Diagnostic } from '../../core/diagnostic.ts'
 import { Escalation } from '../../core/errors.ts'
-import type { Change } from '../../core/tree.ts'
+import { type Change, withChanges } from '../../core/tree.ts'
 import type { Level, Verdict } from '../../core/verdict.ts'
+import { indexProject } from '../../toolchains/index-project.ts'
 import { runHooks } from '../../workspace/hooks.ts'
 import { faulty } from '../attempts.ts'
 import { type Handler, runDir } from '../context.ts'
@@ -11,6 +12,7 @@ import { judge } from '../judge.ts'
 import { assemble } from '../proof/assemble.ts'
 import { blame } from '../proof/blame.ts'
 import { criteriaDiagnostics, proveCriteria } from '../proof/criteria.ts'
+import { withMissingImports } from '../proof/missing-imports.ts'
 import { mutateChange } from '../proof/mutation.ts'
 import { runOnBase } from '../proof/on-base.ts'
 
@@ -38,6 +40,8 @@ export const verify: Handler<'verify'> = async (context, inputs) => {
   const hooks = await runHooks({ repository, environment: await verifier.environment(), base: snapshot, changes })
   const candidate = hooks.changes
   const verdict = await check('full', candidate)
+  const imported = verdict.ok ? undefined : withMissingImports(indexProject(withChanges(snapshot, changes), context.project), authored.code, verdict.diagnostics)
+  if (imported) return verify(context, { ...inputs, ...authored, code: imported })
   const criteria = proveCriteria(plan, proofs, { snapshot, candidate, onBase, onChange: verdict })
 
   // The test author gets one round to close gaps. After that a gap makes the pull request a draft, so long as something is proven.
