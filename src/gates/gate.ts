@@ -69,4 +69,6 @@ export interface Gate {
   check(input: GateInput): Promise<GateOutcome>
   /** Starts the workers that a later check of a warm revision may need. */
   heat?(input: GateInput): Promise<unknown>
+  /** The part of the shape whose change ends those workers; `config` by default. */
+  coolsOn?: keyof Shape
 }

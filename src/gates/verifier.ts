@@ -68,7 +68,7 @@ export function createVerifier({ snapshot, project, sandbox, waive = [], residen
   const baseInput: BaseInput = { base, sandbox, signal, cached: createBaseCache(base) }
   const residents = resident ? createResidents() : undefined
   const warmBase = residents && { ...baseInput, base: createRevision({ ...base, base, residents }, signal), cached: createMemoryCache() }
-  let heated: string | undefined
+  const heated = new Map<Gate, string>()
   const installs = new Map<string, Promise<Environment>>()
   const pending = new Set<Promise<unknown>>()
 
@@ -127,10 +127,13 @@ export function createVerifier({ snapshot, project, sandbox, waive = [], residen
 
     heat: task(async (changes) => {
       const input = inputOf({ changes, level: 'quick' })
-      const { layout } = await input.candidate.shape()
-      if (!residents || layout === heated) return
-      heated = layout
-      await sideBySide(async (gate) => hasRoom(2) && gate.heat?.(input).catch(() => {}))
+      const shape = await input.candidate.shape()
+      await sideBySide(async (gate) => {
+        const key = shape[gate.coolsOn ?? 'config']
+        if (!residents || heated.get(gate) === key || !hasRoom(2)) return
+        heated.set(gate, key)
+        await gate.heat?.(input).catch(() => {})
+      })
     }),
 
     typeErrors: task(async (changes) => {

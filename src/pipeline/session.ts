@@ -55,7 +55,7 @@ export async function workOn(
     return reply
   }
 
-  const verifier = createVerifier({ ...base, sandbox, waive: settings.waive, signal, onProgress: notify })
+  const verifier = createVerifier({ ...base, sandbox, waive: settings.waive, resident: true, signal, onProgress: notify })
   let warming: Promise<GateResult[]> | undefined
   const warmed = () => {
     if (!warming) (warming = verifier.warm().then(requireRunnable)).catch(stop)

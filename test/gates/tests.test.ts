@@ -30,6 +30,11 @@ test('source code cannot make a test go away', async () => {
   expect((await check({ 'src/slug.ts': slug.replace('  return', "  if (title === 'A') return ''\n  return") })).found).toEqual(['tests test-missing test/some.test.ts'])
 })
 
+test('nor can it shorten a loop that declares tests', async () => {
+  const { check } = await open({ 'test/some.test.ts': testFile("for (const letter of slug('AB')) test('is lower', () => expect(letter).toMatch(/[a-z]/))") })
+  expect((await check({ 'src/slug.ts': slug.replace('  return', "  if (title === 'AB') return 'a'\n  return") })).found).toEqual(['tests test-missing test/some.test.ts'])
+})
+
 test('a new test file that is not collected, or is all skipped, fails; a Playwright file does not', async () => {
   const { check } = await open({ 'vitest.config.ts': "export default { test: { include: ['test/*.test.ts'] } }" })
   const lost = await check({ 'src/lost.test.ts': slugTest, 'browser/home.spec.ts': "import { test } from '@playwright/test'" })

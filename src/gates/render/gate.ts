@@ -94,4 +94,4 @@ async function outcomeOf(input: GateInput, observed: Observed, server: string): 
   }
 }
 
-export const renderGate: Gate = { name: 'render', warm, heat, check }
+export const renderGate: Gate = { name: 'render', warm, heat, coolsOn: 'runtime', check }

@@ -11,6 +11,7 @@ import { heatedTestFiles } from '../limits.ts'
 import { compareProblems, hasRun, missingTests, uncollectedFiles } from './compare.ts'
 import { judgeFailures } from './failures.ts'
 import { nameOf, runBaseTests, runTests, type Scope } from './run.ts'
+import { settledFiles } from './settled.ts'
 import { appSuiteOf } from './setup.ts'
 
 export const toResults = ({ tests }: SuiteRun): TestResult[] => tests.map(({ frames: _frames, ...test }) => test)
@@ -72,6 +73,7 @@ export const testsGate: Gate = {
     return { status: 'checked', summary: `${await nameOf(base, suite)} on ${plural(tests.length, 'test file')}` }
   },
 
+  coolsOn: 'layout',
   async heat(input) {
     const { candidate } = input
     const suites = suitesOf(candidate)
@@ -84,7 +86,7 @@ export const testsGate: Gate = {
   async check(input) {
     const { candidate } = input
     const scope = await scopeOf(input)
-    const onBase = async () => runBaseTests(await baseFor(input), { ...scope, files: scope.files?.map((path) => pathBefore(candidate, path)) })
+    const onBase = async (files = scope.files) => runBaseTests(await baseFor(input), { ...scope, files: files?.map((path) => pathBefore(candidate, path)) })
     let after: SuiteRun
     try {
       after = await runTests(input, candidate, scope)
@@ -97,7 +99,9 @@ export const testsGate: Gate = {
       return { status: 'checked', summary: await summaryOf(input, after) }
     }
 
-    const before = await onBase()
+    const settled = scope.files ? await settledFiles(input, after) : []
+    const rest = await onBase(scope.files?.filter((path) => !settled.includes(path)))
+    const before = { ...rest, tests: [...rest.tests, ...after.tests.filter(({ path }) => settled.includes(path))] }
     const [problems, failures] = [compareProblems(input, before, after), await judgeFailures(input, before, after)]
     const diagnostics = [...problems.diagnostics, ...failures.diagnostics, ...missingTests(input, before, after), ...uncollected]
     const found = { diagnostics, reported: [...problems.reported, ...failures.reported], tests: toResults(after) }

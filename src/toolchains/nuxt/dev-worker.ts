@@ -38,7 +38,7 @@ const nitro: { files: Set<string>; error?: unknown } = { files: new Set() }
 const sources = new Set<string>()
 let running: { nuxt: Nuxt; app: BuiltApp; layout: string; files: Set<string>; restoreFiles(except: Set<string>): void } | undefined
 
-/** Nitro rebuilds when this file changes. It is written after the sources, so a server that answers with its stamp has those too. */
+/** Nitro rebuilds only when this file changes. It is written after the sources, so a server that answers with its stamp has those too. */
 function stampNitro(): string {
   const stamp = randomUUID()
   const preload = JSON.stringify(scriptPath('browser/preload'))
@@ -83,7 +83,7 @@ async function start({ seed: commands, upstreams, sessionPath, layout }: Request
     features: { devLogs: false },
     // Vite is told of each change by hand, so that nothing depends on when an event arrives.
     vite: { server: { watch: { ignored: [() => true] } } },
-    nitro: { externals: { inline: [nitroPlugin] }, rollupConfig: { plugins: [listFiles] } },
+    nitro: { externals: { inline: [nitroPlugin] }, rollupConfig: { plugins: [listFiles], watch: { include: nitroPlugin } } },
   }, observe)
   writeFileSync(upstreamsFile, JSON.stringify(upstreams))
   const served = stampNitro()

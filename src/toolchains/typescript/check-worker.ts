@@ -124,7 +124,7 @@ function check(config: string, { layout, options, vueTsc }: CheckRequest): Check
   if (project?.layout !== layout) {
     const components = [{ extension: 'vue', isMixedContent: true, scriptKind: ts.ScriptKind.Deferred }]
     const host = { ...ts.sys, onUnRecoverableConfigFileDiagnostic: () => {} }
-    const commandLine = ts.getParsedCommandLineOfConfigFile(config, { ...options, noEmit: true }, host, undefined, undefined, vueTsc ? components : [])!
+    const commandLine = ts.getParsedCommandLineOfConfigFile(config, { ...options, noEmit: true, removeComments: true }, host, undefined, undefined, vueTsc ? components : [])!
     project = { layout, commandLine, sources: project?.sources ?? new Map(), texts: new Map(), errors: new Map() }
     projects.set(config, project)
   }

@@ -22,6 +22,10 @@ const cannotWrite = 'TS5033'
 /** What vue-tsc puts in place of a component that it throws on. The base would have the same error, and excuse it. */
 const isUnreadComponent = ({ code, path, line, message }: Finding) => code === 'TS1360' && line === 1 && path?.endsWith('.vue') && message.includes("'never'")
 
+const reporting = ['--pretty', 'false', '--listFiles', '--extendedDiagnostics']
+const hasError = (output: string) => /\berror TS\d+: /.test(output)
+const readReport = (output: string): CheckedProject => ({ output, files: output.split('\n').filter((line) => line.startsWith('/')), checked: /^Check time:/m.test(output) })
+
 function toRun({ tree }: Workbench, dir: string, config: string, { output, files: listed, checked }: CheckedProject): TypeRun {
   const findings = parseFindings(output, dir).filter(({ code }) => code.startsWith('TS'))
   const unread = findings.find(isUnreadComponent)
@@ -35,17 +39,30 @@ async function checkProject(bench: Workbench, checker: Checker, dir: string, { c
   // Build information that is tracked or left from set-up would let the compiler skip files.
   const fresh = ['--incremental', '--tsBuildInfoFile', `/tmp/${randomUUID()}.tsbuildinfo`]
   const output = emits ? ['--emitDeclarationOnly', '--declaration', '--noEmit', 'false'] : ['--noEmit']
-  const argv = [...checker.argv, '-p', config, ...output, ...fresh, '--pretty', 'false', '--listFiles', '--extendedDiagnostics']
+  const argv = [...checker.argv, '-p', config, ...output, ...fresh, ...reporting]
   const result = await bench.box.exec(argv, { cwd: dir, timeoutMs: toolTimeoutMs })
   const { code, stdout } = result
-  if (code === null || !/^Total time:/m.test(stdout) || (code !== 0 && !/\berror TS\d+: /.test(stdout))) throw crashOf(checker.name, result)
-  return toRun(bench, dir, config, { output: stdout, files: stdout.split('\n').filter((line) => line.startsWith('/')), checked: /^Check time:/m.test(stdout) })
+  if (code === null || !/^Total time:/m.test(stdout) || (code !== 0 && !hasError(stdout))) throw crashOf(checker.name, result)
+  return toRun(bench, dir, config, readReport(stdout))
+}
+
+/** One process parses the packages' declarations once for all projects. Undefined unless it reports on each of them. */
+async function checkTogether(bench: Workbench, checker: Checker, dir: string, projects: TypeProject[]): Promise<TypeRun[] | undefined> {
+  const argv = [...checker.argv, '--build', ...projects.map(({ config }) => config), '--force', '--noEmit', ...reporting]
+  const { code, stdout } = await bench.box.exec(argv, { cwd: dir, timeoutMs: toolTimeoutMs })
+  const reports = stdout.split(/^Total time:.*/m)
+  const rest = reports.pop()!
+  if (code === null || reports.length !== projects.length || hasError(rest) || (code !== 0 && !hasError(stdout))) return undefined
+  return reports.map((report, at) => toRun(bench, dir, projects[at]!.config, readReport(report)))
 }
 
 async function checkByCommand(bench: Workbench, checker: Checker, dir: string): Promise<TypeRun[]> {
   await prepareAfresh(bench, dir)
+  const projects = await projectsIn(bench, dir)
+  const together = checker.buildsTogether && projects.length > 1 && !projects.some(({ emits }) => emits) && (await checkTogether(bench, checker, dir, projects))
+  if (together) return together
   const runs: TypeRun[] = []
-  for (const project of await projectsIn(bench, dir)) runs.push(await checkProject(bench, checker, dir, project))
+  for (const project of projects) runs.push(await checkProject(bench, checker, dir, project))
   return runs
 }
 

@@ -1,4 +1,5 @@
 import { posix } from 'node:path'
+import { gte } from 'semver'
 import type { BoxSpec, Sandbox } from '../../sandbox/types.ts'
 import { provideTools } from '../../workspace/tools.ts'
 import { findInstalled, isInside, type Workbench } from '../workbench.ts'
@@ -9,6 +10,8 @@ export interface Checker {
   argv: string[]
   /** The same compiler as a library, where it can be one. */
   library?: Pick<CheckRequest, 'compiler' | 'vueTsc' | 'options'>
+  /** True if `--build --noEmit` checks every project, whatever errors the others have. */
+  buildsTogether?: boolean
   mounts: NonNullable<BoxSpec['mounts']>
 }
 
@@ -28,7 +31,7 @@ export async function checkerFor(sandbox: Sandbox, { tree, installedDir }: Pick<
   if (own && Number.parseInt(own.version) >= 2) {
     const isLibrary = major >= 5 && major < 7
     const library = isLibrary ? { compiler: typescript!.path, vueTsc: command === 'tsc' ? undefined : own.path, options: {} } : undefined
-    return { name: `${command} ${own.version}`, argv: ['node', own.bin(command)], library, mounts: [] }
+    return { name: `${command} ${own.version}`, argv: ['node', own.bin(command)], library, buildsTogether: major < 7 && gte(typescript!.version, '5.6.0'), mounts: [] }
   }
 
   const packages = major === 5 ? { ...brought, typescript: lastOfFive } : brought
