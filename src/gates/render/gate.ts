@@ -7,7 +7,7 @@ import type { Driver, Finding } from '../../toolchains/browser/types.ts'
 import type { BaseInput, Gate, GateInput, GateOutcome, Revision } from '../gate.ts'
 import { startApp, withApp, withBaseApp } from './app.ts'
 import { compareWithBase, type Observed } from './compare.ts'
-import { withDevApp } from './dev-app.ts'
+import { distrustDevApp, withDevApp } from './dev-app.ts'
 import { reachOf } from './reach.ts'
 import { scenarioDiagnostics } from './scenarios.ts'
 import { keepScreenshots } from './screenshots.ts'
@@ -39,13 +39,13 @@ async function observe(driver: Driver, input: GateInput): Promise<Observed | { f
   return observed
 }
 
-/** The dev server can only say yes. Whatever else it shows, the production build decides. */
-async function passOnDevServer(input: GateInput): Promise<GateOutcome | undefined> {
+/** Undefined if no dev server is to be had, and 'doubt' if it shows anything new. */
+async function tryDevServer(input: GateInput): Promise<GateOutcome | 'doubt' | undefined> {
   const { scenarios, evidenceDir } = input.request
   const observed = !scenarios?.length && !evidenceDir && (await withDevApp(input, (driver) => observe(driver, input)))
-  if (!observed || 'failure' in observed) return undefined
-  const outcome = await outcomeOf(input, observed, 'Dev server').catch(() => undefined)
-  return outcome?.diagnostics?.length ? undefined : outcome
+  if (!observed) return undefined
+  const outcome = 'failure' in observed ? undefined : await outcomeOf(input, observed, 'Dev server').catch(() => undefined)
+  return outcome && !outcome.diagnostics?.length ? outcome : 'doubt'
 }
 
 /** A tour of a few pages, by which the dev server compiles the app's frame and the browser caches it. */
@@ -58,15 +58,18 @@ async function check(input: GateInput): Promise<GateOutcome> {
   const { base, candidate } = input
   if (!hasApp(base)) return noApp
   if (!(await canReachApp(input))) return { status: 'not-applicable', summary: 'The change does not reach the app.' }
-  const passed = await passOnDevServer(input)
-  if (passed) return passed
+  // The dev server can only say yes. Whatever else it shows, the production build decides.
+  const warmly = await tryDevServer(input)
+  if (warmly && warmly !== 'doubt') return warmly
   const observed = await withApp(candidate, (driver) => observe(driver, input))
   if ('failure' in observed) {
     // It is the change's doing only if the base gets further.
     await warm(input)
     return { status: 'checked', summary: 'The change stops the app from coming up.', diagnostics: [observed.failure] }
   }
-  return outcomeOf(input, observed, 'Production build')
+  const outcome = await outcomeOf(input, observed, 'Production build')
+  if (warmly && !outcome.diagnostics?.length) await distrustDevApp(input)
+  return outcome
 }
 
 async function outcomeOf(input: GateInput, observed: Observed, server: string): Promise<GateOutcome> {

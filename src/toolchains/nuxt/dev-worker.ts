@@ -74,7 +74,8 @@ function observe(nuxt: Nuxt): void {
 async function start({ seed: commands, upstreams, sessionPath, layout }: Request): Promise<NonNullable<typeof running>> {
   const [files, restoreFiles] = [new Set(filesUnder(guestRoot)), saveFiles()]
   await seed(commands)
-  Object.assign(process.env, { NODE_ENV: 'development', PORT: String(usualPort) })
+  // The server's sockets must survive when the app's files are put back.
+  Object.assign(process.env, { NODE_ENV: 'development', PORT: String(usualPort), TMPDIR: workDir })
   const listFiles = { name: 'mergeproof:files', buildEnd(this: { getModuleIds(): Iterable<string> }) { nitro.files = new Set(this.getModuleIds()) } }
   const stamp = randomUUID()
   const { nuxt, build, app } = await loadWatchedApp({ stamp, sessionPath }, {
