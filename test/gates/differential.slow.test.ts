@@ -27,11 +27,11 @@ const appMoves = [
 ]
 
 test('a long series on a library', { timeout }, async () => {
-  const verdicts = await compareWarmWithCold(library, seriesOf(libraryMoves, { seed, length: lengthOf(80) }))
+  const verdicts = await compareWarmWithCold(library, await seriesOf(libraryMoves, { seed, length: lengthOf(80) }))
   expect(verdicts.some(({ ok }) => ok)).toBe(true)
 })
 
 test('a long series on the example app', { timeout }, async () => {
-  const verdicts = await compareWarmWithCold({ from: 'examples/teamspace' }, seriesOf(appMoves, { seed, length: lengthOf(40) }))
+  const verdicts = await compareWarmWithCold({ from: 'examples/teamspace' }, await seriesOf(appMoves, { seed, length: lengthOf(40) }))
   expect(verdicts.some(({ gates }) => gates.at(-1).summary.startsWith('Dev server'))).toBe(true)
 })

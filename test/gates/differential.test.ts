@@ -2,6 +2,6 @@ import { expect, test } from 'vitest'
 import { compareWarmWithCold, library, libraryMoves, seriesOf } from './differential.ts'
 
 test('after each of a random series of edits, the warm verdict is the cold one', async () => {
-  const verdicts = await compareWarmWithCold(library, seriesOf(libraryMoves, { seed: 1, length: 8 }))
+  const verdicts = await compareWarmWithCold(library, await seriesOf(libraryMoves, { seed: 4, length: 8 }))
   expect(new Set(verdicts.map(({ ok }) => ok))).toEqual(new Set([true, false]))
 })

@@ -21,7 +21,7 @@ function essenceOf({ ok, gates, diagnostics, reported, tests }) {
 
 /** A seeded series of moves, with enough reverts that the tree is often sound. */
 export function seriesOf(moves, { seed, length }) {
-  return [...fc.sample(fc.oneof({ weight: 4, arbitrary: fc.constantFrom(...moves) }, { weight: 1, arbitrary: fc.constant(revert) }), { seed, numRuns: length, unbiased: true })]
+  return fc.sample(fc.oneof({ weight: 4, arbitrary: fc.constantFrom(...moves) }, { weight: 1, arbitrary: fc.constant(revert) }), { seed, numRuns: length, unbiased: true })
 }
 
 /** After each move, one session's warm verdict must be that of fresh sandboxes. Returns the verdicts. */
