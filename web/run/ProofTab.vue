@@ -9,6 +9,7 @@ import Badge from '../parts/Badge.vue'
 import Empty from '../parts/Empty.vue'
 import Fold from '../parts/Fold.vue'
 import Panel from '../parts/Panel.vue'
+import Words from '../parts/Words.vue'
 import CriterionRow from './CriterionRow.vue'
 import Mutants from './Mutants.vue'
 import NoteList from './NoteList.vue'
@@ -49,7 +50,7 @@ const remarks = computed(() => {
           <strong>{{ name }}</strong>
           <span><Badge :tone="gateTones[status]">{{ status.replace('-', ' ') }}</Badge></span>
           <span class="number muted small">{{ formatDuration(ms) }}</span>
-          <span class="muted prose">{{ summary }}</span>
+          <span class="muted prose"><Words :text="summary" /></span>
         </li>
         <li v-if="remarks">{{ remarks }}</li>
       </ul>
@@ -77,7 +78,7 @@ const remarks = computed(() => {
 </template>
 
 <style scoped>
-.gate { display: grid; grid-template-columns: 80px 125px 76px minmax(0, 1fr); align-items: baseline; gap: 4px 16px; padding-block: 9px; }
+.gate { display: grid; grid-template-columns: 80px 125px 76px minmax(0, 1fr); align-items: center; gap: 4px 16px; padding-block: 9px; }
 .reported { border-top: 1px solid var(--line); }
 .missing { grid-template-rows: auto 1fr; }
 .absent { display: grid; place-items: center; min-height: 80px; border: 1px dashed var(--line-strong); border-radius: 8px; }
