@@ -85,7 +85,7 @@ for (const fsync of ['', 'always', 'everysec']) {
   const redis = fsync ? await startRedis(['--appendfsync', fsync]) : undefined
   const store = redis ? `Redis, fsync ${fsync}` : 'SQLite'
   try {
-    for (const [index, senders] of [50, deliveries].entries()) {
+    for (const [index, senders] of [10, 50, deliveries].entries()) {
       rows.push(row(`${store}: ${deliveries} deliveries, ${senders} at a time`, await burst(forge.url, redis?.url ?? '', senders, index * deliveries)))
     }
     if (redis) rows.push(row(`${store}: a transition`, await transitions(redis.url)))

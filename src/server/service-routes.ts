@@ -13,7 +13,7 @@ import { refuse, tokenHoldersOnly } from './guard.ts'
 /** Many times the longest ticket, and room for a Sentry event with its breadcrumbs. */
 const maxDeliveryBytes = 2_000_000
 
-export const secretVariable = (source: string): string => `MERGEPROOF_${source.toUpperCase()}_WEBHOOK_SECRET`
+const secretVariable = (source: string): string => `MERGEPROOF_${source.toUpperCase()}_WEBHOOK_SECRET`
 
 /** Commands wait out an outage of Redis, and a caller must not. Undefined if time ran out. */
 function inTime<Result>(work: Promise<Result>): Promise<Result | undefined> {

@@ -12,6 +12,8 @@ export const retryDelaysMs = [2000, 15_000, 60_000, 300_000, 900_000, 3_600_000]
 export const maxCrashes = 10
 /** The least time between two updates of a ticket's comment, apart from the last. */
 export const progressGapMs = 20_000
+/** A burst's jobs are offered to the queue together, after their deliveries are answered. */
+export const offerDelayMs = 250
 /** How often open jobs are offered to the queue again, in case an offer was lost. */
 export const reofferMs = 15_000
 /** BullMQ's own lock. It only decides when a dead worker's job is offered again: the store's leases decide who works. */

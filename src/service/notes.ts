@@ -23,6 +23,7 @@ export function resultNote(run: RunSummary): Note {
   const { status, pullRequest, message, questions = [], draft = [] } = run
   const details = [account(run), ...questions, ...(message ? [message] : [])]
   if (pullRequest) return { headline: `the change is proven${draft.length > 0 ? ', as a draft' : ''}.`, link: pullRequest.url, details: [...draft, ...details] }
+  if (run.branch && !message) return { headline: `the change is proven, on the branch ${run.branch}.`, details }
   if (status === 'rejected') return { headline: 'this needs answers first. Add them to the ticket, then ask again.', details }
   return { headline: status === 'cancelled' ? 'the run was cancelled.' : 'this needs a person. Nothing was pushed.', details }
 }

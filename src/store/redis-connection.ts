@@ -6,10 +6,10 @@ const maxReconnectMs = 1000
 export const keyPrefix = 'mergeproof'
 
 /** Fails at once if Redis is not there. Once connected, commands wait out any outage. */
-export async function connectRedis(url: string): Promise<Redis> {
+export async function connectRedis(url: string, { enableAutoPipelining = false } = {}): Promise<Redis> {
   const address = URL.parse(url)
   if (!address || !/^rediss?:$/.test(address.protocol)) throw new UserError('usage', '--redis takes an address such as redis://127.0.0.1:6379.')
-  const redis = new Redis(url, { lazyConnect: true, maxRetriesPerRequest: null, retryStrategy: (tries) => Math.min(tries * 100, maxReconnectMs) })
+  const redis = new Redis(url, { enableAutoPipelining, lazyConnect: true, maxRetriesPerRequest: null, retryStrategy: (tries) => Math.min(tries * 100, maxReconnectMs) })
   let cause: unknown
   redis.on('error', (error) => (cause = error))
   try {

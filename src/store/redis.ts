@@ -17,7 +17,7 @@ const key = (...parts: string[]): string => [keyPrefix, ...parts].join(':')
 const runKeys = (id: string): string[] => [key('journal', id), key('summaries'), key('by-age'), key('artifacts'), key('artifact-users'), key('used', id)]
 
 export async function openRedisStore<Summary extends Listed>(url: string): Promise<Store<Summary>> {
-  const redis = await connectRedis(url)
+  const redis = await connectRedis(url, { enableAutoPipelining: true })
   await redis.setnx(key('format'), format)
   if (Number(await redis.get(key('format'))) > format) {
     redis.disconnect()

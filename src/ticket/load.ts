@@ -16,7 +16,7 @@ function looksLikePath(source: string): boolean {
   return /^[^\s/\\]*[/\\]/.test(source) || (source.includes('/') && existsSync(dirname(source)))
 }
 
-export const isUrl = (source: string): boolean => /^https?:\/\/\S+$/i.test(source.trim())
+const isUrl = (source: string): boolean => /^https?:\/\/\S+$/i.test(source.trim())
 
 export const ticketFromDraft = (draft: TicketDraft): Ticket => ({ ...normalise(draft), attachments: [] })
 

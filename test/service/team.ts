@@ -34,7 +34,7 @@ const replies = {
     create(`test/value${n}.test.js`, nodeTest(`import { offset } from '../src/index.js'\nimport { value${n} } from '../src/value${n}.js'`, `[C1] value${n}`, `assert.equal(value${n}, ${n} + offset)`)),
 }
 
-export const until = (check, timeout = 500_000) => vi.waitUntil(check, { timeout, interval: 200 })
+export const until = (check, timeout = 500_000) => vi.waitUntil(check, { timeout, interval: 500 })
 
 /** A machine of its own, as far as state goes. */
 function newHome() {

@@ -4,7 +4,7 @@ import { messageOf } from '../../core/errors.ts'
 import { connectRedis, durabilityFaults, keyPrefix } from '../../store/redis-connection.ts'
 import type { Records } from '../../store/types.ts'
 import { openJobs } from '../jobs.ts'
-import { queueLockMs, reofferMs } from '../limits.ts'
+import { offerDelayMs, queueLockMs, reofferMs } from '../limits.ts'
 import { log } from '../log.ts'
 import type { Queue } from './types.ts'
 
@@ -19,12 +19,11 @@ export async function bullQueue(url: string, store: Records): Promise<Queue> {
   const queue = new BullQueue(name, { ...options, defaultJobOptions: { removeOnComplete: true, removeOnFail: true } }).on('error', warn)
   // BullMQ ignores an id that it holds already.
   const offerAll = (ids: string[]) => queue.addBulk(ids.map((id) => ({ name, data: id, opts: { jobId: `run-${id}` } })))
-  let offered: string[] = []
+  const offered: string[] = []
 
   return {
     offer(id) {
-      // A burst's offers go together, after its answers.
-      if (offered.push(id) === 1) setImmediate(() => [offerAll(offered).catch(warn), (offered = [])])
+      if (offered.push(id) === 1) setTimeout(() => offerAll(offered.splice(0)).catch(warn), offerDelayMs).unref()
     },
     async work(attend, concurrency, signal) {
       const worker = new Worker<string>(
