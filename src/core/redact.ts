@@ -10,3 +10,5 @@ export function redact(text: string): string {
   }
   return result + text.slice(position)
 }
+
+export const countRedactions = (text: string): number => text.match(/\[redacted:[a-z-]+\]/g)?.length ?? 0

@@ -17,6 +17,7 @@ export type EditCode =
   | 'ambiguous-node'
   | 'rewrite'
   | 'elision'
+  | 'redacted'
   | 'syntax-error'
 
 export interface EditError {

@@ -1,3 +1,4 @@
+import { countRedactions } from '../core/redact.ts'
 import type { FileTree } from '../core/tree.ts'
 import { syntaxError } from '../syntax/check.ts'
 import { locator } from '../syntax/lines.ts'
@@ -23,6 +24,10 @@ export function review(tree: FileTree, path: string, { origin, edited, replacedL
   if (elision) {
     const { line } = locator(text)(elision.offset)
     throw new Refusal('elision', `The comment "${elision.text}" at line ${line} stands in for code. Write the code out, or leave it out of both SEARCH and REPLACE.`)
+  }
+
+  if (countRedactions(text) > countRedactions(before)) {
+    throw new Refusal('redacted', 'A [redacted:...] mark stands for a value that you were not shown, and would be written in its place. Leave its line out of both SEARCH and REPLACE.')
   }
 
   const error = syntaxError(path, text)

@@ -118,3 +118,9 @@ test.each([
 test('a long file can be created, deleted, or changed by half', () => {
   expect(codeOf({ 'a.ts': source(200), 'b.ts': source(200) }, `DELETE: b.ts\n${edit('a.ts', calls(0, 100), 'g()')}${edit('c.ts', '', source(300))}`)).toBe('ok')
 })
+
+test("a redactor's mark is never written in place of the value that it hides", () => {
+  const maps = { 'a.ts': `export const maps = { key: 'AIza${'b1'.repeat(17)}c', zoom: 1 }\n` }
+  expect(codeOf(maps, edit('a.ts', '', "export const maps = { key: '[redacted:google-key]', zoom: 2 }", 'script:maps'))).toBe('redacted')
+  expect(codeOf({ 'a.md': '[redacted:jwt]\nold\n' }, edit('a.md', 'old', 'new'))).toBe('ok')
+})
