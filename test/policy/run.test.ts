@@ -53,6 +53,10 @@ describe("the plan's invariants", () => {
     expect(check(body, 'await requireUser(event)')).toEqual([])
   })
 
+  it('cannot be shed by putting the code at another path', () => {
+    expect(codes({ 'server/api/a/index.ts': 'export default defineEventHandler(() => 1)' }, { plan: { targets: [target(path, { mustCall: ['requireUser'] })] } })).toEqual(['missing-call'])
+  })
+
   it('needs no await for a guard that is not async', () => {
     expect(check('checkOrigin(event)', 'checkOrigin')).toEqual([])
   })

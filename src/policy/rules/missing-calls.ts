@@ -45,9 +45,11 @@ function guards(source: Source, name: string, hops: number, within?: Node): bool
 
 /** The plan's security invariants. These are demanded of the file, whatever the base had. */
 export const missingCalls: Rule = ({ run, after }) =>
-  (run?.plan.targets ?? []).flatMap(({ path, mustCall }) => {
+  (run?.plan.targets ?? []).flatMap(({ path, action, mustCall }): Finding[] => {
+    if (mustCall.length === 0 || action === 'delete') return []
+    if (!after.tree.mode(path)) return [{ code: 'missing-call', path, line: null, message: `The plan requires this file, at exactly this path, to call ${mustCall.join(' and ')}. There is no such file.` }]
     const source = new Source(after, path)
-    if (mustCall.length === 0 || !source.isCode || !after.tree.mode(path)) return []
+    if (!source.isCode) return []
     const isHandler = (name: string) => callsOf(source.syntax, name).length === 0 && holds(after.tree, { criterion: '', path, relation: 'calls', name, present: true })
     return mustCall
       .flatMap((entry) => /^\s*(?:await\s+)?([\w$.]+)\s*(?:\(|$)/.exec(entry)?.[1] ?? [])
