@@ -1,5 +1,5 @@
-import { isManifest } from '../core/paths.ts'
-import type { Change } from '../core/tree.ts'
+import { isManifest, isTestCode } from '../core/paths.ts'
+import { type Change, mergeChanges } from '../core/tree.ts'
 import { batchesFor, type FileTool } from '../toolchains/lint/linter.ts'
 import { fixersOf } from '../toolchains/lint/tools.ts'
 import { Crash } from '../toolchains/workbench.ts'
@@ -33,7 +33,7 @@ async function applyFixer({ base, cached }: BaseInput, fixer: FileTool, candidat
   })
 }
 
-export async function tidy(input: BaseInput, changes: readonly Change[], revisionOf: (changes: readonly Change[]) => Revision): Promise<Change[]> {
+async function applyFixers(input: BaseInput, changes: readonly Change[], revisionOf: (changes: readonly Change[]) => Revision): Promise<Change[]> {
   let tidied = [...changes]
   for (const fixer of fixersOf(input.base)) {
     try {
@@ -44,4 +44,12 @@ export async function tidy(input: BaseInput, changes: readonly Change[], revisio
     }
   }
   return tidied
+}
+
+/** A changed config is code that runs inside a fixer, where every file can be written. Tests are then tidied apart from it. */
+export async function tidy(input: BaseInput, changes: readonly Change[], revisionOf: (changes: readonly Change[]) => Revision): Promise<Change[]> {
+  const { tests, code = [] } = Object.groupBy(changes, ({ path }) => (isTestCode(path) ? 'tests' : 'code'))
+  if (!tests || !(await revisionOf(changes).shape()).config) return applyFixers(input, changes, revisionOf)
+  const manifests = code.filter(({ path }) => isManifest(path))
+  return mergeChanges(input.base.tree, await applyFixers(input, code, revisionOf), await applyFixers(input, [...manifests, ...tests], revisionOf))
 }

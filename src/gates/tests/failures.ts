@@ -18,6 +18,7 @@ async function rerun(tests: TestOutcome[], times: number, run: (files: string[])
   return found
 }
 
+const failureId = (test: TestOutcome) => idOf(test) + test.error?.message.replace(/\d+/g, '0')
 const allPass = (tests: TestOutcome[]) => tests.every(({ status }) => status === 'passed')
 const oneFails = (tests: TestOutcome[]) => tests.some(hasFailed)
 
@@ -31,7 +32,11 @@ export async function judgeFailures(input: GateInput, before: SuiteRun, after: S
   const old = carriedOver(input, before).filter((test) => hasRun(test) && !mustPass.includes(test.path))
   const oldIds = new Set(old.map(idOf))
   const isOld = (test: TestOutcome) => oldIds.has(idOf(test))
-  const { paired: stillFailing, alone: failing } = pairUp(after.tests.filter(hasFailed), old.filter(hasFailed), idOf)
+  const { paired, alone } = pairUp(after.tests.filter(hasFailed), old.filter(hasFailed), idOf)
+  // The base's result is cached, so one time-out there would excuse a test for good. Another kind of failure gets a second look.
+  const passOnBase = await rerun(pairUp(paired, old.filter(hasFailed), failureId).alone, 1, onBase, allPass)
+  const { stillFailing = [], broken = [] } = Object.groupBy(paired, (test) => (passOnBase.has(idOf(test)) ? 'broken' : 'stillFailing'))
+  const failing = [...alone, ...broken]
 
   const unsteady = await rerun(failing.filter(isOld), rerunsOfFailures[request.level], onCandidate, allPass)
   const flakyOnBase = await rerun(failing.filter((test) => unsteady.has(idOf(test))), rerunsOnBase, onBase, oneFails)

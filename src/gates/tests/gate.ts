@@ -3,7 +3,7 @@ import { isCheckerConfig, isLocked, isManifest, isTestCode, isTestFile } from '.
 import type { TestResult } from '../../core/verdict.ts'
 import type { SuiteRun } from '../../toolchains/tests/runner.ts'
 import { isUnitTest, suiteOf, suitesOf, unitTestsOf } from '../../toolchains/tests/suites.ts'
-import { folderOf } from '../../toolchains/workbench.ts'
+import { Crash, folderOf } from '../../toolchains/workbench.ts'
 import { pathBefore } from '../baseline.ts'
 import { blameChange, mustFixPaths } from '../findings.ts'
 import type { BaseInput, Gate, GateInput, GateOutcome, Revision } from '../gate.ts'
@@ -96,6 +96,9 @@ export const testsGate: Gate = {
     const uncollected = uncollectedFiles(input, after)
     if (after.opaque) {
       if (uncollected.length) throw new Error(`the test command wrote no report to $MERGEPROOF_REPORT, so nothing shows that ${uncollected[0]?.path} ran`)
+      // Code that ends the process early leaves a good exit code and no report.
+      const reportsOnBase = await onBase().then(({ opaque }) => !opaque, () => false)
+      if (reportsOnBase) return blameChange('tests', new Crash('the test command writes no report to $MERGEPROOF_REPORT'), onBase)
       return { status: 'checked', summary: await summaryOf(input, after) }
     }
 
