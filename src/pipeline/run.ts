@@ -56,6 +56,8 @@ export async function startRun(store: RunStore, request: RunRequest, watcher: Wa
   const id = request.id ?? randomBytes(6).toString('hex')
   const run = { id, repo: repository.root, branch: request.branch ?? branchFor(ticket, id) }
   if (await repository.branchTip(run.branch)) throw new UserError('branch-exists', `The branch ${run.branch} exists already. Choose another name.`)
+  const clash = await repository.clashingBranch(run.branch)
+  if (clash) throw new UserError('branch-exists', `git cannot keep a branch ${run.branch} beside your branch ${clash}. Choose another name with --branch.`)
   return withLeases(store, run, async (leases) => {
     const journal = new Journal(store)
     journal.onEntry = watcher.onEntry

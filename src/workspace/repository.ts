@@ -91,6 +91,10 @@ export async function openRepository(dir: string): Promise<Repository> {
     writeCommit: (commit) => writeCommit(place, commit),
     readCommit: (commit) => readCommit(place, commit),
     branchTip: (name) => branchTip(place, name),
+    async clashingBranch(name) {
+      const kin = await git(place, ['for-each-ref', '--format=%(refname:lstrip=2)', `refs/heads/${name.split('/')[0]}`])
+      return kin.split('\n').find((other) => other.startsWith(`${name}/`) || name.startsWith(`${other}/`))
+    },
     async createBranch(name, commit) {
       await git(place, ['update-ref', '--no-deref', '-m', 'mergeproof', `refs/heads/${name}`, commit, '']).catch(async (error: unknown) => {
         throw (await branchTip(place, name)) ? new UserError('branch-exists', `The branch ${name} already exists. Delete it, or choose another name.`) : error

@@ -27,6 +27,8 @@ export interface Repository {
   writeCommit(commit: { parent: string; merged?: string; tree: string; message: string }): Promise<string>
   readCommit(commit: string): Promise<{ tree: string; parents: string[]; message: string }>
   branchTip(name: string): Promise<string | undefined>
+  /** A branch that this name would be a folder of, or lie in. */
+  clashingBranch(name: string): Promise<string | undefined>
   /** Compare-and-swap: fails if the branch exists. */
   createBranch(name: string, commit: string): Promise<void>
 }

@@ -68,6 +68,9 @@ it('never takes over a branch that exists', async () => {
   const shop = await openShop()
   git(shop.repo, 'branch', 'mine')
   expect(await shop.run('--branch', 'mine')).toMatchObject({ code: 2, json: { error: { code: 'branch-exists' } } })
+  git(shop.repo, 'branch', 'mergeproof')
+  expect((await shop.run()).json.error.message).toContain('beside your branch mergeproof')
+  expect(shop.server.requests).toHaveLength(0)
 })
 
 it.each(['Ctrl-C', 'cancel'])('ends as cancelled on %s', async (way) => {
