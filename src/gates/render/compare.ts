@@ -38,6 +38,14 @@ async function excusesFor(input: GateInput, visit: Visit): Promise<Finding[]> {
   return same?.findings ?? (await visitOnBase(input, { ...visit, url: '/' }))!.findings.filter(({ code }) => code !== 'status')
 }
 
+/** The base rarely gets as far in a scenario, so it cannot show which faults are old. Those that name no changed file are only reported. */
+async function compareLater(input: GateInput, scenario: Scenario, later: Finding[]): Promise<Comparison> {
+  const isChanged = ({ path }: { path: string | null }) => input.candidate.changes.some((change) => change.path === path)
+  const { own = [], others = [] } = Object.groupBy(later, (found) => (found.code === 'secret' || [found, ...(found.frames ?? [])].some(isChanged) ? 'own' : 'others'))
+  const { diagnostics, reported } = await compare(input, own, async () => (await playOnBase(input, scenario)).later)
+  return { diagnostics, reported: [...reported, ...others] }
+}
+
 /** Pages that the base showed, and that now lead elsewhere whoever asks. A scenario that passes through one says that this is meant. */
 async function lostPages(input: GateInput, { stops, plays }: Observed): Promise<Diagnostic[]> {
   const lost: Diagnostic[] = []
@@ -65,7 +73,8 @@ export async function compareWithBase(input: GateInput, observed: Observed): Pro
     const onBase = async () => (matchRoute((await base.graph()).apiRoutes, url, 'GET') ? (await withBaseApp(input, (driver) => driver.probe({ url, user }))).findings : [])
     parts.push(await compare(input, findings, onBase, url))
   }
-  for (const { scenario, visits } of observed.plays) {
+  for (const { scenario, visits, later } of observed.plays) {
+    parts.push(await compareLater(input, scenario, later))
     for (const visit of visits) {
       const onBase = async () => [...((await playOnBase(input, scenario)).visits.find(({ url }) => url === visit.url)?.findings ?? []), ...(await excusesFor(input, visit))]
       parts.push(await compare(input, visit.findings.filter(({ code }) => alwaysWrong.has(code)), onBase, visit.url))

@@ -2,7 +2,7 @@ import type { Diagnostic } from '../../core/diagnostic.ts'
 import { sha256 } from '../../core/hash.ts'
 import { matchRoute } from '../../graph/routes.ts'
 import type { GateInput } from '../gate.ts'
-import type { Observed } from './compare.ts'
+import { type Observed, visitOnBase } from './compare.ts'
 import { isReached, type Stop } from './tour.ts'
 
 export interface Reach {
@@ -23,8 +23,20 @@ export function whyMissed({ page, visit }: Stop): string {
   return `${visit.url} does not come up, on the base either: ${visit.findings[0]?.message ?? `status ${visit.status}`}`
 }
 
+/** With no network, a mistyped upstream looks like a new one. Either way, a page that the base showed can no longer be seen. */
+async function whyLost(input: GateInput, missed: Stop[]): Promise<string | undefined> {
+  for (const { visit } of missed) {
+    const before = visit && visit.finalUrl === visit.url && (await visitOnBase(input, visit))
+    if (!before || !isReached(await input.base.graph(), before)) continue
+    const needs = visit.unanswered.slice(0, 3).join(', ') || 'the network'
+    return `${visit.url} comes up on the base, and with the change it needs ${needs}. If that is meant, stub it under \`upstreams\` in the base's mergeproof.yaml.`
+  }
+  return undefined
+}
+
 /** How much of the change the browser really saw. */
-export async function reachOf({ candidate }: GateInput, { stops, skipped, visits, plays }: Observed): Promise<Reach> {
+export async function reachOf(input: GateInput, { stops, skipped, visits, plays }: Observed): Promise<Reach> {
+  const { candidate } = input
   const graph = await candidate.graph()
   const played = plays.flatMap((play) => play.visits).filter((visit) => isReached(graph, visit)).map(({ url }) => matchRoute(graph.pages, url)?.pattern)
   const { seen = [], missed = [] } = Object.groupBy(stops, ({ page, reached }) => (reached || played.includes(page.pattern) ? 'seen' : 'missed'))
@@ -39,7 +51,7 @@ export async function reachOf({ candidate }: GateInput, { stops, skipped, visits
     pages: seen.length,
     mounted: mounted.map(({ path }) => path),
     unmounted: unmounted.map(({ path }) => path),
-    obstacle: blocked ? whyMissed(blocked) : undefined,
+    obstacle: blocked ? whyMissed(blocked) : await whyLost(input, missed),
     notes: [
       ...missed.map((stop) => note('not-rendered', stop.page.path, whyMissed(stop))),
       ...skipped.map(({ path, pattern }) => note('not-rendered', path, `${pattern} is affected too, and past the cap on pages.`)),

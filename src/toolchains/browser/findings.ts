@@ -34,3 +34,5 @@ export function isNetworkError(message: string): boolean {
 
 /** "load$1 is not a function": the bundler numbers names that clash, and may number them otherwise in the next build. */
 export const withoutNumbering = (message: string): string => message.replace(/(?<=\w)\$[\da-zA-Z]{1,2}\b/g, '')
+
+export const identityOf = ({ code, path, line, fingerprint, message }: Finding): string => JSON.stringify([code, path, line, fingerprint ?? message])

@@ -2,7 +2,7 @@ import type { BrowserContext } from 'playwright-core'
 import type { Config } from '../../core/config.ts'
 import { messageOf } from '../../core/errors.ts'
 import { flawOf, type Scenario, type ScenarioResult, type Step } from '../../core/scenario.ts'
-import { clip } from './findings.ts'
+import { clip, identityOf } from './findings.ts'
 import { maxOutputChars } from './limits.ts'
 import { serverFindings } from './server-findings.ts'
 import { logIn, openContext, type Site } from './site.ts'
@@ -20,6 +20,7 @@ const describe = ({ message, frames, path }: Finding) => {
 class Player {
   readonly visits: Play['visits'] = []
   readonly mounted: Play['mounted'] = {}
+  readonly later = new Map<string, Finding>()
   readonly #site: Site
   readonly #intercepts: Upstream[] = []
   #context: Promise<BrowserContext>
@@ -40,7 +41,10 @@ class Player {
     const tab = (this.#tab ??= await openTab(site, await this.#context, this.#intercepts))
     if ('visit' in step) this.visits.push(await visit(site, tab, step.visit, this.#user))
     const problem = 'visit' in step ? undefined : await pageStep(site, tab, step)
-    Object.assign(this.mounted, (await tab.state())?.mounted)
+    const state = await tab.state()
+    Object.assign(this.mounted, state?.mounted)
+    const atLoad = new Set(this.visits.flatMap(({ findings }) => findings.map(identityOf)))
+    for (const found of [...pageFindings(site, state), ...tab.traffic.leaks]) if (!atLoad.has(identityOf(found))) this.later.set(identityOf(found), found)
     return problem
   }
 
@@ -75,7 +79,7 @@ export async function play(scenario: Scenario, config: Config, start: () => Prom
   const resultOf = (status: ScenarioResult['status'], message?: string): ScenarioResult => ({ criterion, title, status, message })
   const flaw = flawOf(scenario, Object.keys(config.users))
   const site = flaw ? undefined : await start()
-  if (!site || !('server' in site)) return { result: resultOf('broken', site ? describe(site) : flaw), visits: [], mounted: {} }
+  if (!site || !('server' in site)) return { result: resultOf('broken', site ? describe(site) : flaw), visits: [], later: [], mounted: {} }
 
   const player = new Player(site)
   let result = resultOf('passed')
@@ -90,5 +94,5 @@ export async function play(scenario: Scenario, config: Config, start: () => Prom
     break
   }
   await player.close()
-  return { result, visits: player.visits, mounted: player.mounted }
+  return { result, visits: player.visits, later: [...player.later.values()], mounted: player.mounted }
 }

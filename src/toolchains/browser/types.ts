@@ -59,6 +59,8 @@ export interface Visit {
 export interface Play {
   result: ScenarioResult
   visits: Visit[]
+  /** What went wrong on its pages after they had loaded, such as on a click. */
+  later: Finding[]
   mounted: Visit['mounted']
 }
 

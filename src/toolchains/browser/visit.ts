@@ -1,6 +1,6 @@
 import type { BrowserContext } from 'playwright-core'
 import { messageOf } from '../../core/errors.ts'
-import { clip, finding, isNetworkError, withoutNumbering } from './findings.ts'
+import { clip, finding, identityOf, isNetworkError, withoutNumbering } from './findings.ts'
 import { framesOf } from './frames.ts'
 import { leaksIn } from './leaks.ts'
 import { loadTimeoutMs, maxFindingsPerPage, maxLinksPerPage } from './limits.ts'
@@ -71,7 +71,7 @@ export async function visit(site: Site, tab: Tab, url: string, user: string | nu
 
   const hrefs = healthy ? await page.locator('a[href]').evaluateAll((links) => links.map((link) => String((link as HTMLAnchorElement).href))) : []
   const links = [...new Set(hrefs.flatMap((href) => appPath(site, href) ?? []))].slice(0, maxLinksPerPage)
-  const distinct = new Map(findings.map((each) => [JSON.stringify([each.code, each.path, each.line, each.fingerprint ?? each.message]), each]))
+  const distinct = new Map(findings.map((each) => [identityOf(each), each]))
   const found = [...distinct.values()].slice(0, maxFindingsPerPage)
   return { url, user, finalUrl: left ? 'another site' : finalUrl, status, healthy, findings: found, mounted: state?.mounted ?? {}, links, unanswered }
 }
