@@ -76,3 +76,6 @@ export interface ScenarioResult {
   /** What the app did and what was expected, for a scenario that did not pass. */
   message?: string
 }
+
+/** A scenario as a diagnostic's `test`. */
+export const scenarioName = ({ criterion, title }: Pick<Scenario, 'criterion' | 'title'>): string => `[${criterion}] ${title}`

@@ -1,5 +1,5 @@
 import type { Diagnostic } from '../../core/diagnostic.ts'
-import type { Scenario, ScenarioResult } from '../../core/scenario.ts'
+import { type Scenario, scenarioName, type ScenarioResult } from '../../core/scenario.ts'
 import type { Play } from '../../toolchains/browser/types.ts'
 import type { BaseInput, GateInput } from '../gate.ts'
 import { withApp, withBaseApp } from './app.ts'
@@ -24,5 +24,5 @@ export async function playScenarios(input: GateInput): Promise<ScenarioResult[]>
 export function scenarioDiagnostics(results: ScenarioResult[]): Diagnostic[] {
   return results
     .filter(({ status }) => status !== 'passed')
-    .map(({ criterion, title, status, message = '' }) => ({ gate: 'render', code: `scenario-${status}`, path: null, line: null, test: `[${criterion}] ${title}`, message }))
+    .map(({ status, message = '', ...scenario }) => ({ gate: 'render', code: `scenario-${status}`, path: null, line: null, test: scenarioName(scenario), message }))
 }

@@ -1,4 +1,4 @@
-import type { Proofs } from '../../agents/proofs-file.ts'
+import { type Proofs, proofsFile } from '../../agents/proofs-file.ts'
 import type { Diagnostic } from '../../core/diagnostic.ts'
 import type { Criterion, Plan } from '../../core/plan.ts'
 import type { ScenarioResult } from '../../core/scenario.ts'
@@ -6,6 +6,7 @@ import { type Change, type FileTree, withChanges } from '../../core/tree.ts'
 import type { TestResult, Verdict } from '../../core/verdict.ts'
 import type { CriterionProof, Proof } from '../../deliver/types.ts'
 import { holds } from '../../policy/structure.ts'
+import { isParseable } from '../../syntax/parse.ts'
 import type { BaseRun } from './on-base.ts'
 import { provesCriterion } from './tags.ts'
 
@@ -82,7 +83,11 @@ export function criteriaDiagnostics(criteria: CriterionProof[]): { failures: Dia
   const failures = criteria.flatMap(({ criterion, proofs }) =>
     proofs
       .filter(({ kind, onChange }) => kind === 'structure' && onChange === 'failed')
-      .map(({ path, title }): Diagnostic => ({ gate: 'proof', code: 'structure', path: path!, line: null, test: title, message: `${criterion.id} asks for this, and it is not so.` })),
+      .map(({ path, title }): Diagnostic =>
+        isParseable(path!)
+          ? { gate: 'proof', code: 'structure', path: path!, line: null, test: title, message: `${criterion.id} asks for this, and it is not so.` }
+          : { gate: 'proof', code: 'bad-proofs-file', path: proofsFile, line: null, message: `${criterion.id}: a structural check reads only scripts and Vue files, so none can hold of ${path}.` },
+      ),
   )
   const gaps = criteria
     .filter(({ weak }) => weak)

@@ -1,4 +1,5 @@
 import { arbitrate, testFileOf, withoutCode } from '../../agents/arbiter.ts'
+import type { Work } from '../../agents/author.ts'
 import { readObjections } from '../../agents/repairer.ts'
 import type { Fault } from '../../agents/types.ts'
 import { type Diagnostic, formatDiagnostic } from '../../core/diagnostic.ts'
@@ -17,6 +18,9 @@ async function settle(context: RunContext, inputs: Inputs<'repair'>, disputed: D
   const note = `An arbiter found these tests wrong. Rewrite them to follow the ticket. ${rulings.map(({ reason }) => reason).join(' ')}`
   return { fault: { author: 'tester', diagnostics, note }, amendable: diagnostics.map(testFileOf).filter((path) => context.snapshot.mode(path)) }
 }
+
+/** The author saw nothing to change in work that had been accepted. */
+const declined = ({ refused, fault }: Work & { fault: Fault }) => refused[0]?.code === 'no-edits' && fault.diagnostics.length > 0
 
 export const repair: Handler<'repair'> = async (context, inputs) => {
   const { faults, plan } = inputs
@@ -46,13 +50,19 @@ export const repair: Handler<'repair'> = async (context, inputs) => {
     Object.assign(concessions, { disputed: true, amendable })
     if (fault) granted.push(fault)
   }
+  const tester = works.find((work) => work.role === 'tester' && declined(work))
+  const mistyped = tester?.fault.diagnostics.filter(({ gate }) => gate === 'types') ?? []
+  if (mistyped.length > 0 && !repairer) granted.push({ author: 'repairer', diagnostics: mistyped, note: "The tests follow the plan, so the code's types must." })
   const followUps = await Promise.all(granted.map(async (fault) => ({ ...(await commission(fault.author, context, { ...papers, concessions }, fault)), fault })))
   papers = { ...papers, ...withWork(context, papers, followUps) }
 
   // A granted objection stands in for the repairer's edits.
   const due = [...works, ...followUps].filter((work) => work !== repairer || granted.length === 0)
   const note = disputed.length > 0 || reopen ? 'The tests, the contract and the plan stand as they are. Mend the code.' : undefined
-  const open = due.flatMap((work) => faultOf(work, work === repairer && note ? { ...work.fault, note } : work.fault))
+  // Another's edit may have removed the cause, and a gap in the proofs may stay. Only the gates can tell.
+  const isMoot = (work: (typeof due)[number]) =>
+    declined(work) && (due.some(({ changes }) => changes.length > 0) || work.fault.diagnostics.every(({ code }) => code === 'weak-proof'))
+  const open = due.filter((work) => !isMoot(work)).flatMap((work) => faultOf(work, work === repairer && note ? { ...work.fault, note } : work.fault))
   const outputs = inputs.code ? { contract: papers.contract, code: papers.code, proofs: papers.proofs, concessions } : { contract: papers.contract }
   if (open.length > 0) return { ...faulty(context.snapshot, inputs, open, outputs), facts }
   return { event: due.some(({ role }) => role === 'contract') ? 'contract-changed' : 'mended', outputs: { ...outputs, candidate: null }, facts }

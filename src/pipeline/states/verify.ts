@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs'
 import type { Diagnostic } from '../../core/diagnostic.ts'
 import { Escalation } from '../../core/errors.ts'
-import { type Change, withChanges } from '../../core/tree.ts'
+import { isLocked } from '../../core/paths.ts'
+import { type Change, mergeChanges, withChanges } from '../../core/tree.ts'
 import type { Level, Verdict } from '../../core/verdict.ts'
 import { indexProject } from '../../toolchains/index-project.ts'
 import { runHooks } from '../../workspace/hooks.ts'
@@ -9,6 +10,7 @@ import { faulty } from '../attempts.ts'
 import { type Handler, runDir } from '../context.ts'
 import { amendableTests } from '../desks.ts'
 import { judge } from '../judge.ts'
+import { maxRepairs } from '../limits.ts'
 import { assemble } from '../proof/assemble.ts'
 import { blame } from '../proof/blame.ts'
 import { criteriaDiagnostics, proveCriteria } from '../proof/criteria.ts'
@@ -38,20 +40,21 @@ export const verify: Handler<'verify'> = async (context, inputs) => {
 
   const onBase = await runOnBase(context, inputs, proofs)
   const hooks = await runHooks({ repository, environment: await verifier.environment(), base: snapshot, changes })
-  const candidate = hooks.changes
+  // A hook may run the implementers' code where every file can be written, so what they may not write stays as it was.
+  const candidate = mergeChanges(snapshot, hooks.changes, changes.filter(({ path }) => isLocked(path) || plan.contract.some((file) => file.path === path)))
   const verdict = await check('full', candidate)
   const imported = verdict.ok ? undefined : withMissingImports(indexProject(withChanges(snapshot, changes), context.project), authored.code, verdict.diagnostics)
   if (imported) return verify(context, { ...inputs, ...authored, code: imported })
   const criteria = proveCriteria(plan, proofs, { snapshot, candidate, onBase, onChange: verdict })
 
-  // The test author gets one round to close gaps. After that a gap makes the pull request a draft, so long as something is proven.
+  // The test author gets one round to close gaps, if one is left. After that a gap makes the pull request a draft, so long as something is proven.
   const proven = criteria.some(({ criterion, gap }) => !gap && !criterion.kept)
   const { failures, gaps } = criteriaDiagnostics(criteria)
-  const queried = concessions.proofsQueried && (proven || !verdict.ok) ? [] : gaps
+  const queried = (concessions.proofsQueried || journal.position.facts.repairs === maxRepairs) && (proven || !verdict.ok) ? [] : gaps
   const found: Diagnostic[] = [...proofs.problems, ...generatorFaults, ...hooks.diagnostics, ...verdict.diagnostics, ...failures, ...queried]
   if (found.length > 0) {
     const outputs = { ...authored, candidate, concessions: queried.length > 0 ? { ...concessions, proofsQueried: true as const } : concessions }
-    return faulty(snapshot, inputs, blame(found, inputs), outputs)
+    return faulty(snapshot, inputs, blame(found, inputs, onBase), outputs)
   }
   if (!verdict.ok || !proven) {
     const unverified = verdict.gates.filter(({ status }) => status === 'unverified').map(({ name, summary }) => `The ${name} gate could not run: ${summary}`)
