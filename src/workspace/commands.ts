@@ -16,7 +16,7 @@ export const outputOf = ({ stdout, stderr }: CommandResult): string => stripVTCo
 
 /** "<what> exited with 1: <what it said>". Tools put the cause first or last, so a long output loses its middle. */
 export function describeFailure(what: string, result: CommandResult): string {
-  const output = outputOf(result).replace(/\n\s+at .*/g, '')
+  const output = outputOf(result).replace(/\n(\s+at |Progress: resolved ).*/g, '')
   const half = quotedOutputChars / 2
   const quoted = output.length > quotedOutputChars ? `${output.slice(0, half)}\n[...]\n${output.slice(-half)}` : output
   const end = result.cap ? `reached the sandbox's ${result.cap} limit` : result.code === null ? 'was killed' : `exited with ${result.code}`

@@ -82,10 +82,15 @@ export async function openTab(site: Site, context: BrowserContext, intercepts: U
 
   async function settle() {
     lastActive = Date.now()
+    let wasReady = false
     for (const deadline = Date.now() + loadTimeoutMs; ; await sleep(pollMs)) {
+      const asked = Date.now()
       const now = await state()
+      // Mounting is activity too: on a busy machine it comes long after the last request, and its timers later still.
+      if (now?.ready && !wasReady) lastActive = Date.now()
+      wasReady = Boolean(now?.ready)
       const busy = [...open].some(([request, since]) => !isData(request) || Date.now() - since < openRequestMs)
-      const quietFor = busy ? 0 : Date.now() - lastActive
+      const quietFor = busy ? 0 : asked - lastActive
       // With no stamp on a quiet page, Vue is not there at all.
       const hopeless = now && (now.errors.length > 0 || now.fatal || !now.stamp)
       if ((now?.ready && quietFor >= quietMs) || (hopeless && quietFor >= crashGraceMs) || Date.now() > deadline) return now
