@@ -12,6 +12,11 @@ import { asFiles, installed } from './support.ts'
 
 testManagers('npm', 'pnpm@10.24.0')
 
+test("a tool that we start finds the indirect dependencies that pnpm's own commands would", async () => {
+  const { sh } = await installed({ 'package.json': { packageManager: 'pnpm@10.24.0', dependencies: { debug: '2.6.9' } } })
+  expect(await sh(`node -p "require('ms/package.json').version"`)).toBe('2.0.0')
+})
+
 /** A registry that holds `private-package`, and notes each request's token. The user's .npmrc has a token for it. */
 async function privateRegistry(files) {
   const dir = scratch()

@@ -2,6 +2,7 @@ import picomatch from 'picomatch'
 import { minVersion } from 'semver'
 import { stringify } from 'yaml'
 import { readText } from '../../../core/tree.ts'
+import { guestRoot } from '../../../sandbox/types.ts'
 import { inDir, readData, readPackage } from '../../manifest.ts'
 import { isLayoutSetting, pick, repositoryNpmrc } from '../settings.ts'
 import { guestDownloads, type Manager, type Packages } from '../types.ts'
@@ -57,7 +58,13 @@ export function pnpm(packages: Packages): Manager {
       strict_dep_builds: 'false',
       update_notifier: 'false',
     }),
-    env: { pnpm_config_verify_deps_before_run: 'false', pnpm_config_pm_on_fail: 'ignore', ...(version ? {} : configured({ manage_package_manager_versions: 'false' })) },
+    env: {
+      // pnpm's command shims set this, so configs come to rely on it. We start tools without the shims.
+      NODE_PATH: inDir(guestRoot, inDir(dir, 'node_modules/.pnpm/node_modules')),
+      pnpm_config_verify_deps_before_run: 'false',
+      pnpm_config_pm_on_fail: 'ignore',
+      ...(version ? {} : configured({ manage_package_manager_versions: 'false' })),
+    },
     builds: buildPolicy(buildSettings, version ? minVersion(version)?.major : undefined),
     buildSettings,
   }
