@@ -54,6 +54,7 @@ export async function reachOf(input: GateInput, { stops, skipped, visits, plays 
     obstacle: blocked ? whyMissed(blocked) : await whyLost(input, missed),
     notes: [
       ...missed.map((stop) => note('not-rendered', stop.page.path, whyMissed(stop))),
+      ...seen.flatMap(({ page, visit }) => (visit?.unanswered.length ? note('unstubbed', page.path, `${visit.url} came up without an answer to ${visit.unanswered.slice(0, 3).join(', ')}.`) : [])),
       ...skipped.map(({ path, pattern }) => note('not-rendered', path, `${pattern} is affected too, and past the cap on pages.`)),
       ...unmounted.map(({ path }) => note('not-mounted', path, 'No page that was loaded shows this component, so it was built but never run in the browser.')),
     ],
