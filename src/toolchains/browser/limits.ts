@@ -3,6 +3,8 @@ export const seedTimeoutMs = 120_000
 export const startTimeoutMs = 60_000
 /** For one request, and for one page to load and hydrate. */
 export const loadTimeoutMs = 45_000
+/** A dev server compiles the app during the first load. */
+export const devLoadTimeoutMs = 150_000
 /** For one call to the driver: a start, a page or a whole scenario. */
 export const callTimeoutMs = 6 * 60_000
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { BrowserContext, Page, Request, Route } from 'playwright-core'
 import { leaksIn } from './leaks.ts'
-import { crashGraceMs, loadTimeoutMs, openRequestMs, pollMs, quietMs } from './limits.ts'
+import { crashGraceMs, devLoadTimeoutMs, loadTimeoutMs, openRequestMs, pollMs, quietMs } from './limits.ts'
 import type { Site } from './site.ts'
 import type { Finding, Upstream } from './types.ts'
 import { findUpstream, withoutQuery } from './upstreams.ts'
@@ -30,7 +30,9 @@ const isData = (request: Request) => ['fetch', 'xhr'].includes(request.resourceT
 /** A page whose requests are watched. `intercepts` are stubs for the app's own paths, and may grow later. */
 export async function openTab(site: Site, context: BrowserContext, intercepts: Upstream[] = []): Promise<Tab> {
   const { origin } = site.server
+  const timeoutMs = site.app.origin ? devLoadTimeoutMs : loadTimeoutMs
   const page = await context.newPage()
+  page.setDefaultNavigationTimeout(timeoutMs)
   const traffic: Traffic = { failed: new Map(), unanswered: [], leaks: [] }
   const open = new Map<Request, number>()
   const stubbed = new WeakSet<Request>()
@@ -83,7 +85,7 @@ export async function openTab(site: Site, context: BrowserContext, intercepts: U
   async function settle() {
     lastActive = Date.now()
     let wasReady = false
-    for (const deadline = Date.now() + loadTimeoutMs; ; await sleep(pollMs)) {
+    for (const deadline = Date.now() + timeoutMs; ; await sleep(pollMs)) {
       const asked = Date.now()
       const now = await state()
       // Mounting is activity too: on a busy machine it comes long after the last request, and its timers later still.

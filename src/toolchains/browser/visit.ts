@@ -3,7 +3,7 @@ import { messageOf } from '../../core/errors.ts'
 import { clip, finding, identityOf, isNetworkError, withoutNumbering } from './findings.ts'
 import { framesOf } from './frames.ts'
 import { leaksIn } from './leaks.ts'
-import { loadTimeoutMs, maxFindingsPerPage, maxLinksPerPage } from './limits.ts'
+import { maxFindingsPerPage, maxLinksPerPage } from './limits.ts'
 import { mismatchFinding } from './mismatches.ts'
 import { serverFindings } from './server-findings.ts'
 import { excerptOf, send, type Site } from './site.ts'
@@ -28,7 +28,7 @@ async function load(site: Site, tab: Tab, url: string): Promise<PageState | unde
   const { server, app, router } = site
   // A change of hash alone would not load the page again.
   if (tab.page.url() !== 'about:blank') await tab.page.goto('about:blank')
-  await tab.page.goto(server.origin + app.basePath + (router.hash ? `/#${url}` : url), { waitUntil: 'commit', timeout: loadTimeoutMs })
+  await tab.page.goto(server.origin + app.basePath + (router.hash ? `/#${url}` : url), { waitUntil: 'commit' })
   const state = await tab.settle()
   if (router.hash || !state?.route?.hash) return state
   router.hash = true
