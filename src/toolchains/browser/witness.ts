@@ -13,7 +13,8 @@ interface VueApp {
 }
 interface Router {
   currentRoute: { value: { fullPath: string; matched: unknown[] } }
-  options: { history: { base: string } }
+  /** Without `pages/`, Nuxt has a stand-in for the router, with no history. */
+  options: { history?: { base: string } }
 }
 type VueNode = Node & { __vnode?: { ctx?: Instance }; __vueParentComponent?: Instance }
 
@@ -96,7 +97,7 @@ export function witness(): void {
     return {
       stamp,
       ready: Boolean(app) && !app?.$nuxt?.isHydrating,
-      route: router && route && { path: route.fullPath, matched: route.matched.length > 0, hash: router.options.history.base.includes('#') },
+      route: router && route && { path: route.fullPath, matched: route.matched.length > 0, hash: Boolean(router.options.history?.base.includes('#')) },
       fatal: fatal ? { status: Number(fatal.status ?? fatal.statusCode ?? 500), message: String(fatal.message), stack: String(fatal.stack ?? '') } : undefined,
       errors: [...errors.values()],
       mismatches,
