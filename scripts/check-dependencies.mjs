@@ -14,7 +14,12 @@ function isNeeded({ optional, os, cpu, libc }) {
 
 function matchesLockfile() {
   const installed = packagesIn('node_modules/.package-lock.json')
-  return Object.entries(packagesIn('package-lock.json')).every(([path, entry]) => !path || !isNeeded(entry) || installed[path]?.version === entry.version)
+  // npm's record says that an install finished, but `--package-lock-only` rewrites it too, so each package is asked as well.
+  const isInstalled = (path, { version }) => {
+    const manifest = JSON.parse(readFileSync(join(root, path, 'package.json'), 'utf8'))
+    return installed[path]?.version === version && (!version || manifest.version === version)
+  }
+  return Object.entries(packagesIn('package-lock.json')).every(([path, entry]) => !path || !isNeeded(entry) || isInstalled(path, entry))
 }
 
 /** A package has no lockfile, and npm has installed all but perhaps the native parts. */

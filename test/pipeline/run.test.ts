@@ -111,7 +111,7 @@ it('amends an old test that the change outdates, and ships a draft that says so'
 
   const { json: run, stderr } = await shop.run()
 
-  expect(run, stderr).toMatchObject({ status: 'shipped', repairs: 1, draft: ['It amends existing tests: test/cart.test.ts.'] })
+  expect(run, stderr).toMatchObject({ status: 'shipped', repairs: 1, draft: ['It amends existing tests: test/cart.test.ts.', 'It lowers line coverage from 100.0% to 83.3%.'] })
   expect(readFileSync(run.report, 'utf8')).toMatch(/^> \*\*Draft\.\*\* It amends/)
 })
 

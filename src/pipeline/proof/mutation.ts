@@ -45,7 +45,7 @@ function spread(mutants: Mutant[]): Mutant[] {
 /** The files whose code a test can run. A fetched route runs elsewhere. */
 function reachOf(graph: Graph, test: string): Set<string> {
   const reached = new Set([test])
-  for (const path of reached) for (const { kind, to } of graph.edgesFrom(path)) if (kind !== 'fetches-route') reached.add(to.path)
+  for (const path of reached) for (const { kind, to } of graph.edgesFrom(path)) if (kind !== 'fetches-route' && kind !== 'tests') reached.add(to.path)
   return reached
 }
 
