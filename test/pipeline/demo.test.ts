@@ -1,4 +1,5 @@
-import { readFileSync } from 'node:fs'
+import { readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect, it } from 'vitest'
 import { cli } from '../support/cli.ts'
 import { git } from '../support/repo.ts'
@@ -13,6 +14,6 @@ it('ships the demo from its recorded replies, with a migration, proofs and pictu
   expect(git(run.repo, 'diff', '--name-only', 'main', run.branch)).toMatch(/server\/database\/migrations\/0001_\w+\.sql/)
   const body = readFileSync(run.report, 'utf8')
   for (const id of [1, 2, 3, 4, 5, 6]) expect(body).toMatch(new RegExp(`C${id} \\|.*fails on the base, passes now`))
-  expect(body).toMatch(/permissions-after\.png/)
+  expect(readdirSync(join(run.report, '../screenshots'))).toContainEqual(expect.stringMatching(/permissions-after\.png$/))
   await expectPictures(run.id, 'After: /orgs/acme/settings/permissions')
 })
