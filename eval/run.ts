@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs'
+import { existsSync, renameSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf } from '../src/core/errors.ts'
@@ -18,7 +18,7 @@ export interface RunOptions {
   baseline?: boolean
   /** Return when all that is left waits for replies. */
   once?: boolean
-  /** Forget these tasks' earlier results. */
+  /** Run these tasks anew, and keep their earlier results beside the new ones. */
   again?: boolean
 }
 
@@ -43,7 +43,8 @@ async function advance(task: Task, { out, flags, baseline }: RunOptions): Promis
 /** Works on the tasks until each has a result. Returns false if the runner broke on one. */
 export async function runTasks(tasks: Task[], options: RunOptions): Promise<boolean> {
   const attemptAt = ({ name }: Task) => readAttempt(join(options.out, name))
-  if (options.again) for (const { name } of tasks) rmSync(join(options.out, name), { recursive: true, force: true })
+  const dirs = options.again ? tasks.map(({ name }) => join(options.out, name)) : []
+  for (const dir of dirs.filter((path) => existsSync(path))) renameSync(dir, `${dir}.before-${Date.now()}`)
   const left = new Set(tasks.filter((task) => ['not run', 'waiting', 'ungraded'].includes(outcomeOf(task, attemptAt(task)))))
   const working = new Set<Task>()
   let sound = true

@@ -5,9 +5,12 @@ export const queriesPerLook = 6
 
 /** Token budgets for parts of a prompt. */
 export const lookTokens = 1500
-export const readTokens = 900
+export const readTokens = 700
+export const testerReadTokens = 1200
 export const signatureTokens = 900
 export const sampleTestLines = 45
+
+export const longestChars = 100_000
 
 export const diagnosticsShown = 20
 export const faultyNodeLines = 30

@@ -5,7 +5,7 @@ import { lookTokens, queriesPerLook } from './limits.ts'
 import { section } from './prompts.ts'
 
 /** Answers a model's request for files, symbols or a search. */
-export function lookAt(graph: Graph, queries: readonly string[], { title = 'You asked to see', tokens = lookTokens } = {}): string {
+export function lookAt(graph: Graph, queries: readonly string[]): string {
   const allowed = [...new Set(queries)].filter((query) => !isTestCode(query)).slice(0, queriesPerLook)
-  return section(title, ...allowed.map((query) => lookUp(graph, query, tokens)))
+  return section('You asked to see', ...allowed.map((query) => lookUp(graph, query, lookTokens)))
 }

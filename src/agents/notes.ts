@@ -17,11 +17,11 @@ const notes: { name: string; owner: Target['owner']; packages: string[]; from?: 
   { name: 'nitro', owner: 'backend', packages: ['nuxt'] },
 ]
 
-/** The repository's own rules, then short notes on the libraries that `owner` works with. */
-export function conventions(tree: FileTree, { root, dependencies }: ProjectModel, owner?: Target['owner']): string {
+/** The repository's own rules, then short notes on the libraries that `sides` work with. */
+export function conventions(tree: FileTree, { root, dependencies }: ProjectModel, sides: Target['owner'][] = []): string {
   const majorOf = (range: string) => (validRange(range) && minVersion(range)?.major) || 0
   const chosen = notes.filter(
-    (note) => note.owner === owner && note.packages.some((name) => name in dependencies && majorOf(dependencies[name]!) >= (note.from ?? 0)),
+    (note) => sides.includes(note.owner) && note.packages.some((name) => name in dependencies && majorOf(dependencies[name]!) >= (note.from ?? 0)),
   )
   return section('Conventions, the first taking precedence', houseRules(tree, root), ...chosen.map(({ name }) => promptText(`notes/${name}`)))
 }

@@ -53,9 +53,11 @@ export async function makePlan<Accepted>(
   ]
   let looks = 0
   let corrections = 0
+  let misshapen = false
   for (;;) {
-    const reply = await ask({ role: 'planner', system: promptText('planner'), parts, schema: replySchema })
+    const reply = await ask({ role: 'planner', system: promptText('planner'), parts, schema: replySchema, spelledOut: !misshapen })
     const read = readJson(reply, replySchema)
+    misshapen ||= 'problem' in read
     let problems = ['problem' in read ? read.problem : 'Reply with "plan" or "questions".']
     if ('value' in read) {
       const { look, questions, plan } = read.value

@@ -4,8 +4,8 @@ import { relatedSignatures } from '../graph/related.ts'
 import { sliceFile } from '../graph/slice.ts'
 import type { Graph } from '../graph/types.ts'
 import { readTokens, signatureTokens } from './limits.ts'
-import { lookAt } from './look.ts'
 import { quoteFile, section } from './prompts.ts'
+import { showReads } from './reads.ts'
 
 export const isShowable = (graph: Graph, path: string): boolean => graph.tree.mode(path) !== undefined && !isSecretFile(path) && !isTestCode(path)
 
@@ -17,9 +17,10 @@ export function showFiles(graph: Graph, files: readonly { path: string; nodes?: 
     .join('\n')
 }
 
-/** A contract file that is long is cut down to what the plan added. */
-export function showContract(graph: Graph, { contract }: Plan): string {
-  return section('Contract (locked)', showFiles(graph, contract.map(({ path, exports }) => ({ path, nodes: exports }))))
+/** A contract file that is long is cut down to what the plan added. Those who only call the server need none of its files. */
+export function showContract(graph: Graph, { contract }: Plan, { server = true } = {}): string {
+  const files = contract.filter(({ path }) => server || graph.sideOf(path) !== 'server')
+  return section('Contract (locked)', showFiles(graph, files.map(({ path, exports }) => ({ path, nodes: exports }))))
 }
 
 /** What the plan says to read, on this author's side of the app, and the signatures that `paths` use. */
@@ -32,7 +33,7 @@ export function showBackground(graph: Graph, plan: Plan, paths: string[]): strin
   })
   const exclude = (path: string) => shown.has(path) || reads.includes(path) || isTestCode(path)
   return [
-    lookAt(graph, reads, { title: 'For reference', tokens: readTokens }),
+    showReads(graph, reads, readTokens),
     section('Signatures', relatedSignatures(graph, paths.filter((path) => graph.tree.mode(path)), { maxTokens: signatureTokens, exclude })),
   ]
 }

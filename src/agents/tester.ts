@@ -5,10 +5,10 @@ import { type FileTree, readText } from '../core/tree.ts'
 import { pytestFixtures } from '../graph/python/fixtures.ts'
 import type { Graph } from '../graph/types.ts'
 import { describePlan } from './describe.ts'
-import { readTokens, sampleTestLines } from './limits.ts'
-import { lookAt } from './look.ts'
+import { sampleTestLines, testerReadTokens } from './limits.ts'
 import { bullets, promptFor, promptText, quoteFile, section } from './prompts.ts'
 import { proofsFile } from './proofs-file.ts'
+import { showReads } from './reads.ts'
 import { showContract, showFiles } from './sources.ts'
 import type { Assignment, Desk } from './types.ts'
 
@@ -55,16 +55,17 @@ export function testerAssignment({ plan, project, graph }: Desk, bench: TestBenc
   return {
     role: 'tester',
     graph,
-    system: promptFor(project, 'tester', 'edits', 'look'),
+    system: promptFor(project, 'tester', editable.length > 0 ? 'edits' : 'new-files', 'look'),
     parts: [
       needs('unit', 'component') ? section('Test set-up', bench.setup) : '',
       needs('scenario') ? scenarioGuide(project) : '',
+      needs('structural') ? section('Structural checks', promptFor(project, 'structure')) : '',
       needs('unit', 'component') ? sampleTest(graph, plan, bench) : '',
       project.toolchain === 'python' ? section('Fixtures', pytestFixtures(graph)) : '',
       describePlan(plan, { proofs: true }),
-      showContract(graph, plan),
+      showContract(graph, plan, { server: needs('unit', 'structural') }),
       // A scenario meets the app's own data, which the users' descriptions give where there are any.
-      needs('scenario') && !Object.values(project.config.users).some(({ about }) => about) ? lookAt(graph, plan.reads, { title: 'For reference', tokens: readTokens }) : '',
+      needs('scenario') && !Object.values(project.config.users).some(({ about }) => about) ? showReads(graph, plan.reads, testerReadTokens) : '',
       section('The targets as they are today', showFiles(graph, plan.targets)),
       section(
         'Tests that you may edit',

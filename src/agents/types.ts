@@ -13,6 +13,7 @@ export interface Prompt {
   system: string
   parts: string[]
   schema?: z.ZodType
+  spelledOut?: boolean
 }
 
 export type Ask = (prompt: Prompt) => Promise<string>

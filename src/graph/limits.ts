@@ -26,3 +26,5 @@ export const longFileTokens = 6000
 export const surroundingTokens = 700
 /** One signature or constant. */
 export const signatureTokens = 260
+/** The signatures of one file. */
+export const outlineTokens = 300

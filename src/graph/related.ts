@@ -1,6 +1,8 @@
 import { isTestCode } from '../core/paths.ts'
 import { countTokens } from '../core/tokens.ts'
+import { takeWithin } from './excerpt.ts'
 import { readInstalled } from './installed.ts'
+import { outlineTokens } from './limits.ts'
 import { signatureIn } from './skeleton.ts'
 import { showableContent } from './text.ts'
 import type { Edge, Graph } from './types.ts'
@@ -24,6 +26,14 @@ function signatureOf(graph: Graph, { path, symbol }: Edge['to']): Signature | un
   const content = graph.factsOf(path) && showableContent(graph.tree, path)
   const text = content && signatureIn(path, content, symbol)
   return text ? { path, heading: headingOf(graph, path), text } : undefined
+}
+
+/** What a file or a symbol offers to its users, without its bodies. */
+export function outlineOf(graph: Graph, query: string): string {
+  const symbols = graph.tree.mode(query) ? graph.symbolsIn(query).filter(({ exported }) => exported) : graph.symbolsNamed(query).slice(0, 1)
+  const signatures = symbols.flatMap(({ path, name }) => signatureOf(graph, { path, symbol: name }) ?? [])
+  const texts = takeWithin(new Set(signatures.map(({ text }) => text)), outlineTokens)
+  return texts.length > 0 ? [`// ${signatures[0]!.heading}`, ...texts].join('\n') : ''
 }
 
 /** The props of the components that installed modules give to these files. */

@@ -34,8 +34,8 @@ export async function createModels({ settings, ledger, onNotice }: { settings: M
 
   return {
     async ask(request) {
-      const prompt = promptOf(request)
       const source = await sourceFor(request.role)
+      const prompt = promptOf(request, source)
       const held = chargesFor(ledger, prompt).find((charge) => charge.reply !== undefined)
       const { reply = '', usage } = held ?? (await obtainReply({ prompt, source, budget, notify, signal: request.signal }))
       if (settings.recordDir) await writeRecording(settings.recordDir, prompt, { model: held?.model ?? source.model, usage, reply })

@@ -53,6 +53,7 @@ export async function serverSource({ provider, name, apiKey, baseURL, price }: S
     model,
     price: hosted ? await listedPrice(provider.id, name, price) : givenPrice(price),
     outputTokens: hosted ? outputTokens : localOutputTokens,
+    freeSchema: !hosted,
     async send(prompt, { outputTokens: maxOutputTokens, signal }) {
       const timeout = AbortSignal.timeout(attemptMs)
       try {

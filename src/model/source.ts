@@ -45,6 +45,8 @@ export interface Source {
   send(prompt: Prompt, options: { outputTokens: number; signal?: AbortSignal }): Promise<Answer>
   /** True when a failed attempt cannot have cost anything. */
   offline?: boolean
+  /** True when a schema becomes a grammar, and adds no tokens. */
+  freeSchema?: boolean
 }
 
 /** An attempt that got no answer. */
@@ -58,10 +60,12 @@ export class Failure extends Escalation {
   }
 }
 
-export function promptOf(request: ModelRequest): Prompt {
+export function promptOf(request: ModelRequest, { freeSchema }: Pick<Source, 'freeSchema'>): Prompt {
   const system = redact(request.system)
   const parts = request.parts.filter((part) => part.trim()).map(redact)
   const schema = request.schema && strictSchema(request.schema)
-  const text = [system, ...parts, schema ? JSON.stringify(schema) : ''].join('\n\n')
-  return { name: `${request.role}-${request.call}`, role: request.role, system, parts, schema, hash: sha256(text), tokens: countTokens(text) }
+  const sent = request.spelledOut && !freeSchema ? undefined : schema
+  const textWith = (format?: JSONSchema7) => [system, ...parts, format ? JSON.stringify(format) : ''].join('\n\n')
+  // The hash is the same for every source, so that any recording can be replayed.
+  return { name: `${request.role}-${request.call}`, role: request.role, system, parts, schema: sent, hash: sha256(textWith(schema)), tokens: countTokens(textWith(sent)) }
 }

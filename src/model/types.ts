@@ -7,12 +7,14 @@ export interface ModelRequest {
   role: Role
   /** This role's calls in this run, counted from 1. With the role, it names a recording. */
   call: number
-  /** The same for every call of a role. */
+  /** The role's instructions. */
   system: string
   /** The rest of the prompt, most stable part first. */
   parts: string[]
   /** For constrained decoding. The caller still parses the reply's text. */
   schema?: z.ZodType
+  /** The prompt spells out the format, so the schema goes only to a source that does not charge for it. */
+  spelledOut?: boolean
   signal?: AbortSignal
 }
 

@@ -45,12 +45,12 @@ export async function workOn(
   const models = await createModels({ settings: settings.models, ledger: await openLedger(journal), onNotice: notify })
   const calls = { ...journal.position.calls }
   const asking = new Set<Promise<string>>()
-  const ask: Ask = async ({ role, system, parts: allParts, schema }) => {
+  const ask: Ask = async ({ role, system, parts: allParts, schema, spelledOut }) => {
     signal.throwIfAborted()
     const call = (calls[role] = (calls[role] ?? 0) + 1)
     const parts = allParts.filter(Boolean)
     await journal.append({ type: 'asked', role, call, prompt: journal.keep(redact([system, ...parts].join('\n\n'))) })
-    const reply = models.ask({ role, call, system, parts, schema, signal })
+    const reply = models.ask({ role, call, system, parts, schema, spelledOut, signal })
     asking.add(reply)
     return reply
   }

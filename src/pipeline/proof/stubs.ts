@@ -14,6 +14,9 @@ const inert = `const mergeproofStub = new Proxy(function () {}, {
 
 const isScript = (path: string) => isParseable(path) && !path.endsWith('.vue')
 
+/** A framework loads these by their names, and may refuse to start on a stand-in. */
+const isSettings = (path: string) => /\.(config|options)\.[cm]?[jt]s$/.test(path)
+
 /** `unknown` for a file that is not a script, or that passes on another's exports. */
 export function exportsOf(tree: FileTree, path: string): string[] | 'unknown' {
   if (isPython(path)) return pythonExports(path, readText(tree, path) ?? '')
@@ -32,7 +35,7 @@ function stubText(base: FileTree, { path, exports }: { path: string; exports: st
   // Exported under an alias, since a patched file may have a private declaration of the same name.
   const named = names.length > 0 ? `\n${inert}\nexport { ${names.map((name) => `mergeproofStub as ${name}`).join(', ')} }\n` : ''
   if (before !== undefined) return named && present !== 'unknown' ? before + named : undefined
-  return named || 'export default () => {}\n'
+  return named || (isSettings(path) ? undefined : 'export default () => {}\n')
 }
 
 /** Stand-ins that let tests import what the plan will add, and that do nothing. */
