@@ -25,6 +25,8 @@ export interface Verdict {
   /** True only if no gate failed, none is unverified, and something was checked. */
   ok: boolean
   level: Level
+  /** The back end that ran the gates. A stored verdict may lack it. */
+  sandbox?: string
   gates: GateResult[]
   /** What the change introduces. Each one fails its gate. */
   diagnostics: Diagnostic[]

@@ -142,7 +142,7 @@ export function createVerifier({ snapshot, project, sandbox, waive = [], residen
       const summary = `Rules on ${plural(request.changes.length, 'changed file')}`
       const first = preflight && (await judge('preflight', async () => ({ status: 'checked', summary, diagnostics: preflight(await base.graph(), await input.candidate.graph()) })))
       const rest = await sideBySide(async (gate) => (request.only?.includes(gate.name) === false ? notRun(gate.name) : judge(gate.name, () => gate.check(input))), residents)
-      return toVerdict(request.level, all, first ? [first, ...rest] : rest)
+      return { ...toVerdict(request.level, all, first ? [first, ...rest] : rest), sandbox: sandbox.name }
     }),
 
     heat: task(async (changes) => {

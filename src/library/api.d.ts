@@ -81,6 +81,8 @@ export interface VerifyResult {
   /** True only if no gate failed, none is unverified, and something was checked. */
   ok: boolean
   level: 'quick' | 'full'
+  /** The back end that ran the gates. */
+  sandbox?: string
   base: string
   changed: string[]
   gates: { name: string; status: 'passed' | 'failed' | 'not-applicable' | 'waived' | 'unverified'; ms: number; summary: string }[]

@@ -10,7 +10,9 @@ import { wantedTypeCoverage } from '../gates/limits.ts'
 import type { Verifier } from '../gates/types.ts'
 import { createVerifier, type VerifierOptions } from '../gates/verifier.ts'
 import { defaultModel } from '../model/select.ts'
+import { describeGuarantees } from '../sandbox/guarantees.ts'
 import { describeSandboxes, selectSandbox } from '../sandbox/select.ts'
+import type { SandboxStatus } from '../sandbox/types.ts'
 import { findChromium } from '../toolchains/browser/chromium.ts'
 import { detectProject } from '../toolchains/detect.ts'
 import { folderTree } from '../workspace/folder.ts'
@@ -19,8 +21,8 @@ import { checkWaivers } from './judge.ts'
 
 export interface Check {
   name: string
-  /** A `warning` limits what Mergeproof can do. A `problem` stops it. */
-  status: 'ok' | 'warning' | 'problem'
+  /** A `warning` limits what Mergeproof can do. A `problem` stops it. `unused` is a sandbox that was not asked for. */
+  status: 'ok' | 'unused' | 'warning' | 'problem'
   detail: string
 }
 
@@ -43,14 +45,18 @@ async function check(name: string, otherwise: Check['status'], look: () => strin
   }
 }
 
-async function checkMachine(): Promise<Check[]> {
-  const sandboxes = await describeSandboxes()
-  const without = sandboxes.some(({ available }) => available) ? 'warning' : 'problem'
+function checkSandbox({ name, guarantees, chosen, problem }: SandboxStatus): Check {
+  const state = problem ?? (chosen ? 'A test box ran.' : `Not tried. \`--sandbox ${name}\` tries it.`)
+  return { name, status: !chosen ? 'unused' : problem ? 'problem' : 'ok', detail: `${state}\n${describeGuarantees(guarantees)}` }
+}
+
+async function checkMachine(sandbox?: string): Promise<Check[]> {
+  const sandboxes = await describeSandboxes(sandbox)
   const git = await promisify(execFile)('git', ['--version']).catch(() => undefined)
   return [
     { name: 'Node', status: 'ok', detail: process.versions.node },
     { name: 'git', status: git ? 'ok' : 'problem', detail: git?.stdout.trim().replace('git version ', '') ?? 'Not on PATH. Install git.' },
-    ...sandboxes.map(({ name, available, problem }): Check => ({ name, status: available ? 'ok' : without, detail: problem ?? 'A test box ran.' })),
+    ...sandboxes.map(checkSandbox),
     await check('Chromium', 'warning', () => findChromium().path),
     await check('model', 'warning', () => `${process.env.MERGEPROOF_MODEL || defaultModel()} is set up. It was not called.`),
   ]
@@ -104,7 +110,7 @@ async function checkRepository({ repo, sandbox, waive = [], signal, onProgress }
 
 /** Checks the machine, and the repository's last commit if there is a repository. */
 export async function doctor(options: Options): Promise<Checkup> {
-  const machine = await checkMachine()
+  const machine = await checkMachine(options.sandbox)
   const found = await checkRepository(options).catch((error: unknown): Omit<Checkup, 'ok' | 'machine'> => {
     if (!(error instanceof UserError)) throw error
     const status = error.code === 'not-a-repository' ? 'warning' : 'problem'

@@ -96,6 +96,7 @@ export async function openBox(connection: Connection, contents: Contents, env: R
 
     read: async (path) => (await connection.call({ type: 'read', path: posix.resolve(guestRoot, path) }).done).content,
     guestPath,
+    locate: (text) => text,
     close,
   }
 }

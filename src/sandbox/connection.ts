@@ -16,8 +16,8 @@ export interface Connection {
   close(reason: string): Promise<void>
 }
 
-/** Talks to the agent behind a process's stdin and stdout. The box must end with that process. */
-export function connect(machine: ChildProcessWithoutNullStreams): Connection {
+/** Talks to the agent behind a process's stdin and stdout. The box must end with that process, which `closing` ends. */
+export function connect(machine: ChildProcessWithoutNullStreams, closing: NodeJS.Signals = 'SIGKILL'): Connection {
   const calls = new Map<number, PromiseWithResolvers<Done> & { onOutput?: OnOutput }>()
   let lastId = 0
   let complaint = ''
@@ -54,7 +54,7 @@ export function connect(machine: ChildProcessWithoutNullStreams): Connection {
     },
     close(reason) {
       ended ??= reason
-      machine.kill('SIGKILL')
+      machine.kill(closing)
       return closed
     },
   }

@@ -2,44 +2,53 @@ import { messageOf, UserError } from '../core/errors.ts'
 import { bubblewrap } from './bubblewrap/sandbox.ts'
 import type { Backend, Sandbox, SandboxStatus } from './types.ts'
 
-/** In order of preference. */
 export const backends: Backend[] = [bubblewrap]
 
+/** One for each system, so that a broken sandbox never gives way to a weaker one. */
+const defaultName = process.platform === 'darwin' ? 'seatbelt' : 'bubblewrap'
+
+function backendNamed(name = defaultName): Backend {
+  const backend = backends.find((one) => one.name === name)
+  if (!backend) throw new UserError('sandbox', `This version has no sandbox "${name}". It has: ${backends.map((one) => one.name).join(', ')}.`)
+  return backend
+}
+
+const explain = (backend: Backend, problem?: string) => problem && `${problem}\n${backend.remedy(problem)}`
+
 /** Only running a command in a real box shows that the kernel allows all that it takes. */
-async function probe(backend: Backend): Promise<SandboxStatus> {
+async function probe(backend: Backend): Promise<string | undefined> {
+  const missing = backend.missing()
+  if (missing) return missing
   try {
     const box = await backend.open({ layers: [], trusted: true })
     const { code, stderr } = await box.exec(['true']).finally(() => box.close())
-    if (code !== 0) throw new Error(stderr.trim())
-    return { name: backend.name, available: true }
+    return code === 0 ? undefined : stderr.trim() || 'A command failed in a test box.'
   } catch (error) {
-    return { name: backend.name, available: false, problem: `${messageOf(error)}\n${backend.remedy(messageOf(error))}` }
+    return messageOf(error) || 'A test box did not open.'
   }
 }
 
-const probes = new Map<Backend, Promise<SandboxStatus>>()
+const probes = new Map<Backend, Promise<string | undefined>>()
 
 /** A failure is forgotten, since a background process outlives the remedy. */
-async function statusOf(backend: Backend): Promise<SandboxStatus> {
+async function problemOf(backend: Backend): Promise<string | undefined> {
   if (!probes.has(backend)) probes.set(backend, probe(backend))
-  const status = await probes.get(backend)!
-  if (!status.available) probes.delete(backend)
-  return status
+  const problem = await probes.get(backend)
+  if (problem) probes.delete(backend)
+  return explain(backend, problem)
 }
 
-export const describeSandboxes = (): Promise<SandboxStatus[]> => Promise.all(backends.map(statusOf))
+/** Opens a box only in the named sandbox, or the default one: another's first box may take an image and a boot. */
+export async function describeSandboxes(name?: string): Promise<SandboxStatus[]> {
+  const chosen = backendNamed(name)
+  const problem = await problemOf(chosen)
+  return backends.map((one) => ({ name: one.name, guarantees: one.guarantees, chosen: one === chosen, problem: one === chosen ? problem : explain(one, one.missing()) }))
+}
 
-/** The named sandbox, or the first that works here. Nothing ever runs without one. */
+/** The named sandbox, or this system's default. No other stands in for it, and nothing ever runs without one. */
 export async function selectSandbox(name?: string): Promise<Sandbox> {
-  const candidates = backends.filter((backend) => !name || backend.name === name)
-  if (candidates.length === 0) {
-    throw new UserError('sandbox', `This version has no sandbox "${name}". It has: ${backends.map((backend) => backend.name).join(', ')}.`)
-  }
-  const problems = []
-  for (const backend of candidates) {
-    const { available, problem } = await statusOf(backend)
-    if (available) return backend
-    problems.push(`${backend.name}: ${problem}`)
-  }
-  throw new UserError('sandbox', `Repository code runs only in a sandbox, and none works here.\n${problems.join('\n')}`)
+  const backend = backendNamed(name)
+  const problem = await problemOf(backend)
+  if (problem) throw new UserError('sandbox', `Repository code runs only in a sandbox, and ${backend.name} does not work here.\n${problem}`)
+  return backend
 }

@@ -1,8 +1,15 @@
 import type { Readable, Writable } from 'node:stream'
 import type { Change } from '../core/tree.ts'
+import type { Guarantee } from './guarantees.ts'
+
+/**
+ * A box with no file system of its own keeps each guest path under this folder. It is empty on the host and in every other box.
+ * Code that runs in a box puts it before any guest path that it spells out itself.
+ */
+export const boxFolder = process.env.MERGEPROOF_BOX ?? ''
 
 /** Where the repository appears inside every box. */
-export const guestRoot = '/repo'
+export const guestRoot = `${boxFolder}/repo`
 
 export interface Caps {
   memoryMb: number
@@ -22,7 +29,7 @@ export interface BoxSpec {
   /** Empty, writable folders, which may lie inside locked ones: `node_modules/.cache`. */
   scratch?: readonly string[]
   /** More host folders, by absolute guest path. Only an install or a set-up step gets a writable one. */
-  mounts?: { host: string; guest: string; writable?: boolean }[]
+  mounts?: { host: string; guest: string; writable?: boolean; /** Other boxes write there at the same time. */ shared?: boolean }[]
   /** Added to PATH, HOME, TMPDIR and LANG, which are the box's own. A PATH goes in front of the box's. */
   env?: Record<string, string>
   /** Only for an install, which runs no scripts. */
@@ -71,22 +78,30 @@ export interface Box {
   read(path: string): Promise<Buffer | undefined>
   /** The guest path of one of Mergeproof's own source files, so that `node` in the box can run it with our dependencies. */
   guestPath(hostFile: string): string
+  /**
+   * Turns the guest paths in a text into those that commands must use, for a box that keeps them under `boxFolder`.
+   * Arguments, variables and all that comes out are translated unasked. Input and written files are not, since they may be a user's text.
+   */
+  locate(text: string): string
   close(): Promise<void>
 }
 
 export interface Sandbox {
   name: string
+  guarantees: readonly Guarantee[]
   open(spec: BoxSpec): Promise<Box>
 }
 
 export interface Backend extends Sandbox {
+  /** What this machine plainly lacks, if anything. It starts nothing and builds nothing. */
+  missing(): string | undefined
   /** What the user can do about a box that would not open on this machine. */
   remedy(problem: string): string
 }
 
-export interface SandboxStatus {
-  name: string
-  available: boolean
-  /** Why it is not available, and what would mend that. */
+export interface SandboxStatus extends Pick<Sandbox, 'name' | 'guarantees'> {
+  /** It is the one in use, and the only one that was tried. */
+  chosen: boolean
+  /** Why it cannot work, and what would mend that. */
   problem?: string
 }

@@ -55,7 +55,7 @@ function startResident(box: ResidentBox, tool: string, argv: string[], { cwd, en
     stderr = ''
     let late = false
     const timer = setTimeout(() => ((late = true), child.kill()), timeoutMs)
-    child.stdin.write(`${JSON.stringify({ request, replyFile, stays: true, changed })}\n`)
+    child.stdin.write(`${box.locate(JSON.stringify({ request, replyFile, stays: true, changed }))}\n`)
     let line = await lines.next()
     while (!line.done && line.value !== replyFile) line = await lines.next()
     clearTimeout(timer)
@@ -83,7 +83,7 @@ export function defineWorker<Request, Reply>(meta: ImportMeta, tool: string, han
       if (!residents.has(options.cwd)) residents.set(options.cwd, startResident(box, tool, argv, options))
       await residents.get(options.cwd)!(request, replyFile, options.timeoutMs)
     } else {
-      result = await box.exec(argv, { timeoutMs: toolTimeoutMs, ...options, input: JSON.stringify({ request, replyFile, stays: false, changed: [] }) })
+      result = await box.exec(argv, { timeoutMs: toolTimeoutMs, ...options, input: box.locate(JSON.stringify({ request, replyFile, stays: false, changed: [] })) })
     }
     const written = result.code === 0 && (await box.read(replyFile))
     if (!written) throw crashOf(tool, result)

@@ -1,10 +1,9 @@
-import { readdirSync, readFileSync } from 'node:fs'
+import { execFileSync } from 'node:child_process'
 import { onTestFinished } from 'vitest'
 import { backends, selectSandbox } from '../../src/sandbox/select.ts'
 import { scratch, writeFiles } from '../support/repo.ts'
 
-/** Every back end is held to the same tests. One that cannot start here fails them: it is not skipped. */
-export const names = backends.map(({ name }) => name)
+export const promises = (name, guarantee) => backends.find((backend) => backend.name === name).guarantees.includes(guarantee)
 
 export function folderOf(files) {
   const dir = scratch()
@@ -26,11 +25,6 @@ export async function openBox(name, spec = {}) {
 
 /** The ids of the host's processes whose command line holds `marker`. */
 export function processesWith(marker) {
-  return readdirSync('/proc').filter((pid) => {
-    try {
-      return readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes(marker)
-    } catch {
-      return false
-    }
-  })
+  const lines = execFileSync('ps', ['-A', '-ww', '-o', 'pid=,args='], { encoding: 'utf8', maxBuffer: Infinity }).split('\n')
+  return lines.filter((line) => line.includes(marker)).map((line) => String(Number.parseInt(line)))
 }

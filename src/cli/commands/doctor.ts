@@ -5,7 +5,7 @@ import { defineCommand, repoFlag, sandboxFlag, waiveFlag } from '../command.ts'
 import { statusLine } from '../report/gates.ts'
 import { progress } from '../terminal.ts'
 
-const looks = { ok: 'passed', warning: 'waived', problem: 'failed' } as const satisfies Record<Check['status'], GateStatus>
+const looks = { ok: 'passed', unused: 'not-applicable', warning: 'waived', problem: 'failed' } as const satisfies Record<Check['status'], GateStatus>
 const words: Partial<Record<GateStatus, string>> = { passed: 'runs', unverified: 'cannot run' }
 
 const checkLine = ({ name, status, detail }: Check) => statusLine(looks[status], name, status, detail)

@@ -27,8 +27,8 @@ export function conclusionOf({ ok, level, gates, diagnostics, changed, base }: V
 }
 
 export function toText(result: VerifyResult): string {
-  const { ok, gates, diagnostics, reported, waivers, coverage } = result
-  const facts = [coverage && `Line coverage: ${coverage.base}% on the base, ${coverage.change}% with the change.`, waivers.length && `Waivers: ${waivers.join(', ')}.`]
+  const { ok, gates, diagnostics, reported, waivers, coverage, sandbox } = result
+  const facts = [coverage && `Line coverage: ${coverage.base}% on the base, ${coverage.change}% with the change.`, waivers.length && `Waivers: ${waivers.join(', ')}.`, sandbox && `Sandbox: ${sandbox}.`]
   return [
     gates.map(gateLine).join('\n'),
     listOf('Introduced by the change', diagnostics, shown.diagnostics, withPlaces),

@@ -21,11 +21,13 @@ export function makeFolder(path: string): void {
   }
 }
 
+const isInProc = (fd: number) => process.platform === 'linux' && readlinkSync(`/proc/self/fd/${fd}`).startsWith('/proc/')
+
 /** Commands can plant pipes, which would block the agent, and links into /proc, which would lead to its memory. */
 function withFile<Result>(path: string, flags: number, use: (fd: number) => Result): Result {
   const fd = openSync(path, flags | O_NONBLOCK)
   try {
-    if (fstatSync(fd).isFile() && !readlinkSync(`/proc/self/fd/${fd}`).startsWith('/proc/')) return use(fd)
+    if (fstatSync(fd).isFile() && !isInProc(fd)) return use(fd)
     throw Object.assign(new Error(`${path} is not a regular file.`), { code: 'ENOENT' })
   } finally {
     closeSync(fd)
@@ -44,12 +46,12 @@ export function readFile(path: string): Buffer | undefined {
   }
 }
 
-function remove(file: string): void {
+function remove(file: string, root: string): void {
   if (!isDirect(file)) return
   rmSync(file, { force: true, recursive: true })
   try {
     // As in git, a folder goes with its last file.
-    for (let folder = dirname(file); folder !== guestRoot; folder = dirname(folder)) rmdirSync(folder)
+    for (let folder = dirname(file); folder !== root; folder = dirname(folder)) rmdirSync(folder)
   } catch {}
 }
 
@@ -66,8 +68,8 @@ function put(file: string, content: Buffer, mode: Change['mode']): void {
 }
 
 /** Deletions go first, since a file may give way to a folder of its name. */
-export function applyChanges(changes: readonly Change[]): void {
+export function applyChanges(changes: readonly Change[], root = guestRoot): void {
   const latest = [...new Map(changes.map((change) => [change.path, change])).values()]
-  for (const { path, content } of latest) if (!content) remove(join(guestRoot, path))
-  for (const { path, content, mode } of latest) if (content) put(join(guestRoot, path), content, mode)
+  for (const { path, content } of latest) if (!content) remove(join(root, path), root)
+  for (const { path, content, mode } of latest) if (content) put(join(root, path), content, mode)
 }

@@ -70,7 +70,7 @@ export function serve(machine: Machine): void {
     } else {
       caps = request.contents.caps
       machine.prepare(request.contents)
-      setInterval(enforceMemory, memoryPollMs)
+      if (Number.isFinite(caps.memoryMb)) setInterval(enforceMemory, memoryPollMs)
     }
     return {}
   }

@@ -17,8 +17,8 @@ export function isRoot(): boolean {
 
 const programs = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64']
 /** /etc can hold secrets, so only these parts of it are shared. */
-const settings = ['alternatives', 'ld.so.cache', 'fonts', 'chromium', 'chromium.d', 'os-release', 'mime.types', 'protocols', 'services']
-const networkSettings = ['resolv.conf', 'hosts', 'nsswitch.conf', 'ssl/certs', 'pki/tls/certs', 'pki/ca-trust', 'ca-certificates']
+export const settings = ['alternatives', 'ld.so.cache', 'fonts', 'chromium', 'chromium.d', 'os-release', 'mime.types', 'protocols', 'services']
+export const networkSettings = ['resolv.conf', 'hosts', 'nsswitch.conf', 'ssl/certs', 'pki/tls/certs', 'pki/ca-trust', 'ca-certificates']
 const certificateBundles = ['/etc/ssl/certs/ca-certificates.crt', '/etc/pki/tls/certs/ca-bundle.crt']
 
 const share = (path: string) => ['--ro-bind-try', path, path]

@@ -15,7 +15,7 @@ const readOnly = 'rbind,ro,nosuid,nodev'
 const inTree = (path: string) => join(guestRoot, path)
 
 /** Files and sockets that Mergeproof's own parent left open pass through Node and bubblewrap, and would reach every command. */
-function closeInherited(): void {
+export function closeInherited(): void {
   for (const fd of readdirSync('/proc/self/fdinfo').map(Number)) {
     const info = `/proc/self/fdinfo/${fd}`
     if (fd <= 2 || !entryAt(info)) continue

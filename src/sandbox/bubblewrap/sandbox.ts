@@ -57,9 +57,11 @@ async function open(spec: BoxSpec): Promise<Box> {
 
 export const bubblewrap: Backend = {
   name: 'bubblewrap',
+  guarantees: ['own-files', 'own-loopback', 'own-processes', 'resource-caps'],
   open,
+  missing: () => (process.platform === 'linux' && findBwrap() ? undefined : 'bwrap was not found.'),
   remedy(problem) {
-    if (process.platform !== 'linux') return 'bubblewrap needs Linux. Run Mergeproof in a Linux virtual machine.'
+    if (process.platform !== 'linux') return 'bubblewrap needs Linux.'
     if (!findBwrap() || problem.includes('Unknown option')) return install
     return 'It needs user namespaces and overlayfs (Linux 5.14 or newer). docs/sandbox.md shows how to allow them on Ubuntu and in containers.'
   },

@@ -3,6 +3,7 @@ import { once } from 'node:events'
 import { readFileSync, writeFileSync } from 'node:fs'
 import { type AddressInfo, connect, createServer } from 'node:net'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { boxFolder } from '../../sandbox/types.ts'
 import { finding, lastWords } from './findings.ts'
 import { framesOf } from './frames.ts'
 import { maxOutputChars, pollMs, seedTimeoutMs, startTimeoutMs } from './limits.ts'
@@ -11,7 +12,7 @@ import type { ServerEvent } from './preload.ts'
 import type { BuiltApp, Finding, Upstream } from './types.ts'
 
 /** A config can then name the app's own origin, for its allowed origins or a callback URL. */
-export const usualPort = 3000
+const usualPort = 3000
 
 export interface AppServer {
   origin: string
@@ -32,8 +33,9 @@ function launch(argv: string[], env: NodeJS.ProcessEnv, timeout?: number) {
 
 const isRunning = (child: ChildProcess) => child.exitCode === null && child.signalCode === null
 
-async function freePort(): Promise<number> {
-  if (!(await isListening(usualPort))) return usualPort
+/** A box without paths of its own may share its loopback too. Two that tried the same port could each take the other's app for their own. */
+export async function freePort(): Promise<number> {
+  if (!boxFolder && !(await isListening(usualPort))) return usualPort
   const server = createServer().listen(0, '127.0.0.1')
   await once(server, 'listening')
   const { port } = server.address() as AddressInfo

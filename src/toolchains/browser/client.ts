@@ -42,5 +42,6 @@ export function connectDriver(box: Box, { root }: ProjectModel, chromium: string
       if (error !== undefined) throw new Error(lastWords(error))
       return result
     }) as Driver[Method]
-  return { open: call('open'), start: call('start'), logIn: call('logIn'), visit: call('visit'), probe: call('probe'), scanBundle: call('scanBundle'), play: call('play') }
+  const open: Driver['open'] = ({ app, ...rest }) => call('open')({ ...rest, app: { ...app, publicDir: box.locate(app.publicDir), server: app.server.map((word) => box.locate(word)) } })
+  return { open, start: call('start'), logIn: call('logIn'), visit: call('visit'), probe: call('probe'), scanBundle: call('scanBundle'), play: call('play') }
 }

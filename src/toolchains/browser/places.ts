@@ -1,8 +1,8 @@
 import { extname, join, relative } from 'node:path'
-import { guestRoot } from '../../sandbox/types.ts'
+import { boxFolder, guestRoot } from '../../sandbox/types.ts'
 
 /** Our own folder in the box. */
-export const workDir = '/tmp/mergeproof-render'
+export const workDir = `${boxFolder}/tmp/mergeproof-render`
 /** Node's compile cache, for what starts more than once in a box. */
 export const compiledDir = join(workDir, 'compiled')
 export const buildResultFile = join(workDir, 'build.json')

@@ -2,13 +2,13 @@ import { lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync 
 import { homedir, tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { ancestorsOf } from '../../sandbox/paths.ts'
-import { guestRoot } from '../../sandbox/types.ts'
+import { boxFolder, guestRoot } from '../../sandbox/types.ts'
 import { workDir } from './places.ts'
 
 /** Installed packages and builds, which an app does not keep its data in. */
 const skipped = new Set(['node_modules', '.nuxt', '.output', '.git'])
 
-const roots = [...new Set([guestRoot, '/tmp', tmpdir(), homedir()])]
+const roots = [...new Set([guestRoot, `${boxFolder}/tmp`, tmpdir(), homedir()])]
 
 function* walk(dir: string): Generator<{ path: string; isFile: boolean; isFolder: boolean }> {
   for (const entry of readdirSync(dir, { withFileTypes: true })) {

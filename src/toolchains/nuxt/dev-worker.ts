@@ -4,7 +4,7 @@ import { stripTypeScriptTypes } from 'node:module'
 import { relative } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { guestRoot } from '../../sandbox/types.ts'
-import { runSeed, usualPort } from '../browser/app-server.ts'
+import { freePort, runSeed } from '../browser/app-server.ts'
 import { pollMs, startTimeoutMs } from '../browser/limits.ts'
 import { scriptPath, sourcePath, upstreamsFile, workDir } from '../browser/places.ts'
 import { filesUnder, saveFiles } from '../browser/saved-files.ts'
@@ -28,7 +28,6 @@ interface ViteServer {
   transformRequest(url: string): Promise<unknown>
 }
 
-const origin = `http://localhost:${usualPort}`
 const stampHeader = 'x-mergeproof-stamp'
 const stampRoute = '/__mergeproof/stamp'
 const startEnv = { ...process.env }
@@ -37,6 +36,8 @@ const vites: { client?: ViteServer; server?: ViteServer } = {}
 /** The files in Nitro's bundle, with the text that it has of the repository's, and why its last build failed. */
 const nitro: { files: Map<string, string | undefined>; error?: unknown } = { files: new Map() }
 const sources = new Set<string>()
+let port: number
+let origin: string
 let running: { nuxt: Nuxt; app: BuiltApp; layout: string; files: Set<string>; restoreFiles(except: Set<string>): void } | undefined
 
 /** Nitro rebuilds only when this file changes. It is written after the sources, so a server that answers with its stamp has those too. */
@@ -67,7 +68,7 @@ async function seed(commands: string[]): Promise<void> {
 }
 
 function observe(nuxt: Nuxt): void {
-  Object.assign(nuxt.options.devServer, { url: `${origin}/`, port: usualPort })
+  Object.assign(nuxt.options.devServer, { url: `${origin}/`, port })
   nuxt.hook('vite:serverCreated', (server: ViteServer, { isClient }: { isClient: boolean }) => void (vites[isClient ? 'client' : 'server'] = server))
   nuxt.hook('nitro:init', ({ hooks }: { hooks: Pick<Nuxt, 'hook'> }) => hooks.hook('dev:error', (error: unknown) => void (nitro.error = error)))
 }
@@ -88,8 +89,10 @@ function runsDifferently(file: string): boolean {
 async function start({ seed: commands, upstreams, sessionPath, layout }: Request): Promise<NonNullable<typeof running>> {
   const [files, restoreFiles] = [new Set(filesUnder(guestRoot)), saveFiles()]
   await seed(commands)
+  port = await freePort()
+  origin = `http://localhost:${port}`
   // The server's sockets must survive when the app's files are put back.
-  Object.assign(process.env, { NODE_ENV: 'development', PORT: String(usualPort), TMPDIR: workDir })
+  Object.assign(process.env, { NODE_ENV: 'development', PORT: String(port), TMPDIR: workDir })
   const listFiles = { name: 'mergeproof:files', buildEnd(this: { getModuleIds(): Iterable<string> }) { nitro.files = new Map([...this.getModuleIds()].map((file) => [file, textOf(file)])) } }
   const stamp = randomUUID()
   const { nuxt, build, app } = await loadWatchedApp({ stamp, sessionPath }, {
@@ -102,7 +105,7 @@ async function start({ seed: commands, upstreams, sessionPath, layout }: Request
   }, observe)
   writeFileSync(upstreamsFile, JSON.stringify(upstreams))
   const served = stampNitro()
-  await nuxt.server.listen(usualPort, { hostname: '127.0.0.1', showURL: false, autoClose: false })
+  await nuxt.server.listen(port, { hostname: '127.0.0.1', showURL: false, autoClose: false })
   await build()
   await servedWith(served)
   return { nuxt, layout, files, restoreFiles, app: { ...app, stamp, origin, publicDir: workDir, server: [] } }

@@ -36,7 +36,7 @@ export const pytest: Runner = {
     const report = `/tmp/${randomUUID()}.json`
     const measured = coverage ? tree.paths.filter((path) => isInside(dir, path) && path.endsWith('.py') && !isTestCode(path)) : []
     const input = JSON.stringify({ report, options, files: files?.map((path) => guestPathOf(path)), coverage: measured.map((path) => guestPathOf(path)) })
-    const result = await box.exec([`${guestVenv}/bin/python`, box.guestPath(join(import.meta.dirname, 'run_pytest.py'))], { cwd: dir, input, timeoutMs: testsTimeoutMs })
+    const result = await box.exec([`${guestVenv}/bin/python`, box.guestPath(join(import.meta.dirname, 'run_pytest.py'))], { cwd: dir, input: box.locate(input), timeoutMs: testsTimeoutMs })
     const text = await box.read(report)
     const run = text && (JSON.parse(text.toString()) as RawRun)
     if (!run || !explains(run, result.code)) throw crashOf('pytest', { ...result, stdout: withoutQuotes(result.stdout), stderr: withoutQuotes(result.stderr) })

@@ -44,7 +44,9 @@ interface Hooks {
 type Outcome = 'passed' | 'failed' | 'hung' | 'unreached'
 
 /** Its text is added to a test file, so it may use nothing from outside itself. */
-function switchboard({ beforeAll, afterAll }: Hooks, { wanted, budgetMs, file, notesFile }: SwitchRequest & { file: string; notesFile: string }): void {
+function switchboard({ beforeAll, afterAll }: Hooks, { wanted, budgetMs, file, notesFile: guestFile }: SwitchRequest & { file: string; notesFile: string }): void {
+  // This function travels as text, so it cannot import `boxFolder`.
+  const notesFile = (process.env.MERGEPROOF_BOX ?? '') + guestFile
   const fs = globalThis.process?.getBuiltinModule?.('node:fs')
   if (!fs) return
   const shared = globalThis as { mergeproofReached?: Set<string>; mergeproofIsOn?(id: string): boolean }

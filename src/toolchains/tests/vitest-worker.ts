@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { pathToFileURL } from 'node:url'
+import { boxFolder } from '../../sandbox/types.ts'
 import { workDir } from '../browser/places.ts'
 import { saveFiles } from '../browser/saved-files.ts'
 import { staleFiles, type VitePlugin } from '../vite/forget.ts'
@@ -56,7 +57,7 @@ export interface VitestRequest {
 
 export type VitestReply = RawRun & { projects: Pick<ProjectConfig, 'root' | 'include' | 'environment' | 'globals'>[] }
 
-const coverageDir = '/tmp/mergeproof-coverage'
+const coverageDir = `${boxFolder}/tmp/mergeproof-coverage`
 
 function toError(error: VitestError): RawError {
   const stack = error.stacks?.length ? error.stacks.map(({ file, line, column }) => `at ${file}:${line}:${column}`).join('\n') : error.stack

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path'
 import { UserError } from '../../core/errors.ts'
 import { keyOf, sha256 } from '../../core/hash.ts'
 import type { Change } from '../../core/tree.ts'
+import { builtBy } from '../../sandbox/guarantees.ts'
 import { guestRoot } from '../../sandbox/types.ts'
 import { describeFailure, outputOf, withBox } from '../commands.ts'
 import { remove, statInside } from '../files.ts'
@@ -15,12 +16,12 @@ import { installInputs } from './inputs.ts'
 import { buildAlone, machine } from './native.ts'
 import { withOnlineBox } from './online.ts'
 import { runScript, type Script } from './scripts.ts'
-import type { Installer, Manager, Packages, Progress } from './types.ts'
+import type { Installer, Packages, Progress } from './types.ts'
 
 export const fingerprint = (files: readonly Change[]): unknown[] => files.map(({ path, content, mode }) => [path, mode, content && sha256(content)])
 
-export function installKey(packages: Packages, manager: Manager): string {
-  return keyOf(fingerprint(installInputs(packages, manager)), packages.packageManager.name, manager.tool, manager.buildSettings, machine())
+export function installKey(packages: Packages, manager: Installer): string {
+  return keyOf(fingerprint(installInputs(packages, manager)), packages.packageManager.name, manager.tool, manager.buildSettings, machine(), ...builtBy(manager.sandbox))
 }
 
 function download(packages: Packages, installer: Installer, dir: string, { signal }: Progress): Promise<string[]> {

@@ -1,6 +1,7 @@
 import { cpSync, existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { keyOf, sha256 } from '../../core/hash.ts'
+import { builtBy } from '../../sandbox/guarantees.ts'
 import type { Sandbox } from '../../sandbox/types.ts'
 import { withBox } from '../commands.ts'
 import { statInside } from '../files.ts'
@@ -24,7 +25,7 @@ export async function buildAlone(sandbox: Sandbox, root: string, scripts: Script
   const dir = join(root, script.dir)
   if (statInside(dir, 'build')) return false
   const sources = folderTree(dir, () => walk(dir, new Set()))
-  const key = keyOf(machine(), sources.paths.map((path) => [path, sources.mode(path), sha256(sources.read(path)!)]))
+  const key = keyOf(machine(), sources.paths.map((path) => [path, sources.mode(path), sha256(sources.read(path)!)]), ...builtBy(sandbox))
   const compile = async (files: string) => {
     const command = `(${script.command}) && rm -rf build/Release/obj* build/Release/*.a && cp -R build ${output}`
     const opening = sandbox.open({ layers: [dir], mounts: [{ host: files, guest: output, writable: true }] })

@@ -22,7 +22,7 @@ export function withOnlineBox<T>(installer: Installer, inputs: Change[], dir: st
   const opening = installer.sandbox.open({
     layers: [],
     network: true,
-    mounts: [...installer.mounts, { host: dir, guest: guestRoot, writable: true }, { host: downloads, guest: guestDownloads, writable: true }],
+    mounts: [...installer.mounts, { host: dir, guest: guestRoot, writable: true }, { host: downloads, guest: guestDownloads, writable: true, shared: true }],
     env: { CI: '1', PATH: installer.path.join(':'), npm_config_update_notifier: 'false', ...access.env, ...noScripts, ...installer.env, ...installer.installEnv },
   })
   return withBox(opening, async (box) => {

@@ -1,5 +1,6 @@
 import { UserError } from '../../core/errors.ts'
 import { keyOf } from '../../core/hash.ts'
+import { builtBy } from '../../sandbox/guarantees.ts'
 import type { Box } from '../../sandbox/types.ts'
 import { dig, parseToml, textsOf } from '../../syntax/tables.ts'
 import { outputOf, shell, withBox } from '../commands.ts'
@@ -74,7 +75,7 @@ async function fill(uv: Uv, wanted: Wanted, dir: string): Promise<string[]> {
       // The interpreter is asked about itself only while the environment is empty: later, packages' .pth files would run in it.
       await step(box, 'Making the environment with uv', ['uv', 'venv', '--allow-existing', '--python', uv.python.path, guestVenv], uv)
       await step(box, 'Installing with uv', ['uv', 'pip', 'install', ...options.with(1, guestVenv), '--requirements', '/tmp/requirements.in'], uv)
-      await shell(box, `for site in ${guestVenv}/lib/python*/site-packages; do cat > $site/mergeproof.pth; done`, pathFile(wanted))
+      await shell(box, `for site in ${guestVenv}/lib/python*/site-packages; do cat > $site/mergeproof.pth; done`, box.locate(pathFile(wanted)))
       return []
     })
     if (archives.length === 0) {
@@ -86,7 +87,7 @@ async function fill(uv: Uv, wanted: Wanted, dir: string): Promise<string[]> {
   throw new UserError('install-failed', `More than ${maxSourceBuilds} packages have no wheel for Python ${uv.python.version}. Choose another Python with .python-version.`)
 }
 
-export const venvKey = (uv: Uv, wanted: Wanted): string => keyOf('venv', wanted, uv.python.path, uv.python.version, process.arch)
+export const venvKey = (uv: Uv, wanted: Wanted): string => keyOf('venv', wanted, uv.python.path, uv.python.version, process.arch, ...builtBy(uv.sandbox))
 
 /** A virtual environment, for `guestVenv`. Its links lead to the interpreter, so the host reads it only through `readDistributions`. */
 export const installVenv = (uv: Uv, wanted: Wanted): Promise<Layer> => cachedLayer('dependencies', venvKey(uv, wanted), (dir) => fill(uv, wanted, dir), uv.signal)

@@ -2,6 +2,7 @@ import { mkdirSync } from 'node:fs'
 import { UserError } from '../../core/errors.ts'
 import { keyOf } from '../../core/hash.ts'
 import { cacheDir } from '../../core/home.ts'
+import { builtBy } from '../../sandbox/guarantees.ts'
 import type { Box, BoxSpec, Sandbox } from '../../sandbox/types.ts'
 import { cached, claim } from '../cache.ts'
 import { describeFailure, withBox } from '../commands.ts'
@@ -45,7 +46,7 @@ export function withOnlineUv<T>(uv: Uv, mounts: Mounts, use: (box: Box) => Promi
   claim(downloads)
   mkdirSync(downloads, { recursive: true })
   const env = { ...userAccess(), ...uv.env, UV_CACHE_DIR: guestDownloads }
-  return withBox(uv.sandbox.open({ layers: [], network: true, mounts: [...uv.mounts, ...mounts, { host: downloads, guest: guestDownloads, writable: true }], env }), use)
+  return withBox(uv.sandbox.open({ layers: [], network: true, mounts: [...uv.mounts, ...mounts, { host: downloads, guest: guestDownloads, writable: true, shared: true }], env }), use)
 }
 
 const bootstrap = `python=$0
@@ -61,5 +62,5 @@ export async function provideUv(sandbox: Sandbox, python: Interpreter, { signal,
     await withOnlineUv(uv, [{ host: dir, guest: guestUv, writable: true }], (box) => step(box, 'Installing uv with pip', ['sh', '-c', bootstrap, python.path], uv))
     contain(dir)
   }
-  return { ...uv, mounts: [...python.mounts, { host: await cached('dependencies', keyOf('uv', version, process.arch), fetch, signal), guest: guestUv }] }
+  return { ...uv, mounts: [...python.mounts, { host: await cached('dependencies', keyOf('uv', version, process.arch, ...builtBy(sandbox)), fetch, signal), guest: guestUv }] }
 }

@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { keyOf } from '../../core/hash.ts'
+import { builtBy } from '../../sandbox/guarantees.ts'
 import { cached } from '../cache.ts'
 import { withBox } from '../commands.ts'
 import { remove } from '../files.ts'
@@ -33,7 +34,7 @@ export function provideBackend(uv: Uv, requirements: readonly Requirement[]): Pr
     await withOnlineUv(uv, [{ host: dir, guest: guestBackend, writable: true }], (box) => step(box, 'Installing the build backend with uv', argv, uv, lines))
     contain(dir)
   }
-  return cached('dependencies', keyOf('backend', lines, uv.python.version, process.arch), fill, uv.signal)
+  return cached('dependencies', keyOf('backend', lines, uv.python.version, process.arch, ...builtBy(uv.sandbox)), fill, uv.signal)
 }
 
 /** A host folder with the package's wheel. The archive is fetched with the network, and its code runs only without. */
@@ -56,5 +57,5 @@ export function buildWheel(uv: Uv, { name, version, url, sha256 }: SourceArchive
     await remove(source)
     contain(built)
   }
-  return cached('dependencies', keyOf('wheel', url, sha256, uv.python.version, process.arch), fill, uv.signal).then((dir) => join(dir, 'wheel'))
+  return cached('dependencies', keyOf('wheel', url, sha256, uv.python.version, process.arch, ...builtBy(uv.sandbox)), fill, uv.signal).then((dir) => join(dir, 'wheel'))
 }
