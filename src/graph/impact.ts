@@ -1,5 +1,6 @@
 import { isCheckerConfig, isManifest, isTestCode, isTestFile } from '../core/paths.ts'
 import { isParseable } from '../syntax/parse.ts'
+import { testSetupOf } from './test-setup.ts'
 import type { Edge, Graph, Impact } from './types.ts'
 
 const config = /(^|\/)([\w.-]+\.config\.[cm]?[jt]s|\.nuxtrc|\.env[\w.]*|index\.html)$/
@@ -46,10 +47,12 @@ export function impactOf(before: Graph, after: Graph, paths: readonly string[]):
     changed.some((path) => isUntraceable(path) && !isTestCode(path)) ||
     [...certain].some((path) => config.test(path) || graphs.some((graph) => graph.appOf(path).isGlobal(path)))
 
+  const { configs, isLoaded } = testSetupOf(after)
+  const isOpaque = (path: string) => after.factsOf(path)?.imports.some(({ specifier }) => opaqueImport.test(specifier))
+  const unsure = dependents([after], changed.every(isTestCode) ? [] : after.tree.paths.filter((path) => isOpaque(path) && (isTestCode(path) || isLoaded(path))))
   // Set-up files, mocks and snapshots serve tests that never import them.
-  const allTests = everything || [...forTests].some((path) => isTestCode(path) && !isTestFile(path) && !isImported(path))
-  const opaque = after.tree.paths.filter((path) => isTestCode(path) && after.factsOf(path)?.imports.some(({ specifier }) => opaqueImport.test(specifier)))
-  const unsure = dependents([after], changed.every(isTestCode) ? [] : opaque)
+  const servesAll = (path: string) => configs.has(path) || isLoaded(path) || (isTestCode(path) && !isTestFile(path) && !isImported(path))
+  const allTests = everything || [...forTests].some(servesAll) || [...unsure].some(isLoaded)
   const tests = after.tree.paths.filter((path) => isTestFile(path) && (allTests || forTests.has(path) || unsure.has(path)))
 
   const mounts = (edge: Edge) => edge.kind !== 'fetches-route' && atRunTime(edge) && !isTypeUse(after, edge)

@@ -61,6 +61,52 @@ describe('impact', () => {
     const { everything, tests, pages } = after(path, text)
     expect([everything, tests.length, pages.length]).toEqual([true, 2, 2])
   })
+
+  const vitest = (test, before = '') => ({ 'vitest.config.ts': `${before}\nexport default defineConfig({ test: ${test} })` })
+  const manifest = (more) => ({ 'package.json': JSON.stringify({ ...JSON.parse(shop['package.json']), ...more }) })
+  const tools = { 'tools/boot.ts': "import './clock'", 'tools/clock.ts': 'export {}' }
+  function testsFor(files, path) {
+    return impactOf(graphOf(files), graphOf({ ...files, [path]: `${files[path]}\n` }), [path]).tests
+  }
+
+  it.each(Object.entries({
+    'setupFiles': vitest("{ setupFiles: ['./tools/boot.ts'] }"),
+    'a project, without the extension': vitest("{ projects: [await defineVitestProject({ test: { globalSetup: '../tools/boot' } })] }"),
+    'a computed path': vitest('{ setupFiles: [first] }', "const first = join(import.meta.dirname, 'tools', 'boot.ts')"),
+    'a folder that is listed': vitest("{ setupFiles: readdirSync('tools').map((name) => `tools/${name}`) }"),
+    'an environment': vitest("{ environment: './tools/boot.ts' }"),
+    'a shared config': { ...vitest('shared', "import shared from './shared'"), 'shared.ts': "export default { setupFiles: 'tools/boot.ts' }" },
+    'a config that a workspace names': { 'vitest.workspace.json': '["./unit.ts"]', 'unit.ts': "export default { test: { setupFiles: 'tools/boot.ts' } }" },
+    'a config that a script names': { ...manifest({ scripts: { test: 'vitest -c unit.ts' } }), 'unit.ts': "export default { test: { setupFiles: 'tools/boot.ts' } }" },
+    'Jest': manifest({ jest: { setupFilesAfterEnv: ['<rootDir>/tools/boot.ts'] } }),
+    'node:test': manifest({ scripts: { test: 'node --import ./tools/boot.ts --test' } }),
+    'a Nuxt plugin': { 'nuxt.config.ts': "export default defineNuxtConfig({ plugins: ['~~/tools/boot.ts'] })" },
+    'a Nitro handler': { 'nuxt.config.ts': "export default defineNuxtConfig({ serverHandlers: [{ handler: './tools/boot' }] })" },
+  }))('of a file that is loaded through %s, or of what it imports, is every test', (_, config) => {
+    const files = { ...shop, ...tools, ...config }
+    expect(Object.keys(tools).map((path) => testsFor(files, path).length)).toEqual([2, 2])
+    expect(testsFor(files, 'app/utils/price.ts')).toEqual(['test/price.test.ts'])
+  })
+
+  it('of a file that a config names for coverage is no test', () => {
+    expect(testsFor({ ...shop, ...tools, ...vitest("{ coverage: { exclude: ['tools/boot.ts'] } }") }, 'tools/clock.ts')).toEqual([])
+  })
+
+  it.each([
+    ['one test imports too', { 'test/boot.ts': "import '../tools/clock'", 'test/price.test.ts': "import './boot'" }],
+    ['starts a process', { 'test/boot.ts': "import 'node:child_process'" }],
+  ])('goes through a set-up file that %s', (_, files) => {
+    expect(testsFor({ ...shop, ...tools, ...files, ...vitest("{ setupFiles: 'test/boot.ts' }") }, 'tools/clock.ts')).toHaveLength(2)
+  })
+
+  it.each([
+    [{}, 0],
+    [{ 'conftest.py': 'pytest_plugins = [\n  "tools.boot",\n]' }, 1],
+    [{ 'pytest.ini': '[pytest]\naddopts = -q -p tools.boot' }, 1],
+  ])('goes through the pytest plugins of %j', (config, count) => {
+    const files = { 'pyproject.toml': '[project]\nname = "a"', 'tools/boot.py': 'import tools.clock', 'tools/clock.py': 'x = 1', 'tests/test_a.py': 'def test_a(): pass', ...config }
+    expect(testsFor(files, 'tools/clock.py')).toHaveLength(count)
+  })
 })
 
 describe('what an author is shown', () => {

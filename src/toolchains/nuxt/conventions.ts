@@ -46,6 +46,13 @@ function scanNamed(tree: FileTree, layers: Layer[], folder: string, extension: R
   )
 }
 
+/** Plugins and handlers that the config names by their path, wherever they lie. */
+function registeredIn({ config, root, src, server, resolve }: Layer): string[] {
+  const lists = [['plugins'], ['serverHandlers'], ['nitro', 'plugins'], ['nitro', 'handlers'], ['nitro', 'errorHandler']].flatMap((keys) => listOf(field(config, ...keys)))
+  const paths = lists.flatMap((entry) => textOf(field(entry, 'src') ?? field(entry, 'handler') ?? entry) ?? [])
+  return paths.flatMap((path) => [root, src, server].map((base) => resolve(path, base).replace(scriptExtension, '')))
+}
+
 function globalDirsOf({ root, src, server, dir }: Layer): string[] {
   const inside = (base: string, ...names: string[]) => names.map((name) => joinPaths(base, name))
   const named = [dir('plugins'), dir('modules')]
@@ -67,7 +74,7 @@ export function nuxtConventions(tree: FileTree, manifests: readonly Manifest[], 
   const generated = installedDir === undefined ? undefined : readGenerated(installedDir, root, textOf(field(layers[0]!.config, 'buildDir')))
   const stems = layers.flatMap(startUpPlacesOf).flatMap((place) => [place, joinPaths(place, 'index'), joinPaths(place, 'module')])
   const startUpFiles = stems.flatMap((stem) => ['ts', 'mts', 'js', 'mjs'].map((extension) => `${stem}.${extension}`)).filter((path) => tree.mode(path))
-  const globalDirs = [...layers.flatMap(globalDirsOf), ...startUpFiles.flatMap((path) => [withoutExtension(path), joinPaths(dirOf(path), 'runtime')])]
+  const globalDirs = [...layers.flatMap(globalDirsOf), ...layers.flatMap(registeredIn), ...startUpFiles.flatMap((path) => [withoutExtension(path), joinPaths(dirOf(path), 'runtime')])]
   const layerAliases = layers.slice(1).map((layer) => ({ find: `#layers/${textOf(field(layer.config, '$meta', 'name')) ?? layer.root.split('/').at(-1)}`, targets: [layer.root] }))
 
   return {
