@@ -1,6 +1,7 @@
 import type { ProjectModel } from '../core/project.ts'
 import type { FileTree } from '../core/tree.ts'
-import { type Modules, originOf } from './exports.ts'
+import { createAnswers } from './answers.ts'
+import type { Modules } from './exports.ts'
 import { factsReader, memoise } from './facts/cache.ts'
 import { linkFile } from './link.ts'
 import { isUnder } from './paths.ts'
@@ -28,13 +29,12 @@ export function buildGraph(tree: FileTree, project: ProjectModel, conventions: r
   const { resolveImport } = resolver
   const apps = conventions.map(({ dirs, aliases, read }) => ({ dirs, aliases, ...read({ factsOf, resolveImport }) }))
   const appOf = (path: string) => apps[indexOf(path)]!
-  const origins = memoise((path) => memoise((name) => originOf({ factsOf, resolveImport }, path, name)))
-  const linker = { ...resolver, factsOf, appOf, paths: tree.paths, originOf: (path: string, name: string) => origins(path)(name) }
+  const answersFor = createAnswers(tree.paths, { ...resolver, factsOf }, appOf)
 
   const symbolsIn = (path: string): SymbolNode[] => factsOf(path)?.symbols ?? []
-  const edgesFrom = memoise((path): Edge[] => {
+  const edgesFrom = memoise((path: string): readonly Edge[] => {
     const facts = factsOf(path)
-    return facts ? linkFile(linker, path, facts) : []
+    return facts ? linkFile(answersFor(path), path, facts) : []
   })
   const byName = lazy(() => Map.groupBy(tree.paths.flatMap(symbolsIn), ({ name }) => name))
   const byTarget = lazy(() => {

@@ -4,12 +4,12 @@ import { camelCase } from 'scule'
 import { isTestFile } from '../core/paths.ts'
 import type { FileTree } from '../core/tree.ts'
 import { exportedNames, type Modules } from './exports.ts'
-import { dirOf, isUnder, relativeTo, withoutExtension } from './paths.ts'
+import { dirOf, isUnder, pathsUnder, relativeTo, withoutExtension } from './paths.ts'
 import type { AutoImport, Route, Side } from './types.ts'
 
 /** Files that a framework would pick up in a folder, at any depth. */
 export function filesUnder(tree: FileTree, dir: string, extension: RegExp): string[] {
-  return tree.paths.filter((path) => isUnder(dir, path) && extension.test(path) && !isTestFile(path) && !/\/-[^/]*$|\.stories\.\w+$/.test(path))
+  return pathsUnder(tree.paths, dir).filter((path) => extension.test(path) && !isTestFile(path) && !/\/-[^/]*$|\.stories\.\w+$/.test(path))
 }
 
 export const scriptExtension = /\.[cm]?[jt]sx?$/

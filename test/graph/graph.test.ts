@@ -21,6 +21,28 @@ describe('edges', () => {
     expect([...edges('app/pages/about.vue', crossed), ...edges('server/api/price.ts', crossed)]).toEqual([])
   })
 
+  it('links a file again only when the rest of the tree answers it differently', () => {
+    const user = 'app/utils/user.ts'
+    const source = "import { a } from '../lib'\nimport * as all from '../lib'\nimport.meta.glob('../data/*.ts')\nexport const b = [a, all.c, formatPrice(1), $fetch('/api/orders/1'), resolveComponent('Late')]"
+    const files = { ...shop, [user]: source, 'app/lib/index.ts': "export * from './one'", 'app/lib/one.ts': 'export const a = 1, c = 2', 'app/lib/two.ts': 'export const a = 1' }
+    const first = graphOf(files).edgesFrom(user)
+    expect(graphOf({ ...files, 'app/lib/one.ts': 'export const a = 3, c = 4' }).edgesFrom(user)).toBe(first)
+    for (const [index, change] of [
+      { 'app/lib.ts': '' },
+      { 'app/lib/index.ts': "export * from './two'\nexport * from './one'" },
+      { 'app/lib/one.ts': 'export const a = 1' },
+      { 'app/data/new.ts': '' },
+      { 'app/utils/price.ts': '' },
+      { 'server/api/orders/1.ts': '' },
+      { 'app/components/Late.vue': sfc('') },
+    ].entries()) {
+      expect(graphOf(files).edgesFrom(user)).toEqual(first)
+      const relinked = graphOf({ ...files, ...change }).edgesFrom(user)
+      expect(relinked).not.toEqual(first)
+      expect(relinked).toEqual(graphOf({ ...files, ...change, [user]: `${source} // unseen ${index}` }).edgesFrom(user))
+    }
+  })
+
   it('takes no local name for an auto-import', () => {
     expect(edges('app/pages/about.vue', graphOf({ ...shop, 'app/pages/about.vue': sfc('const run = (formatPrice) => formatPrice(1)') }))).toEqual([])
   })

@@ -17,8 +17,8 @@ export function byContent<Value>(derive: (path: string, content: Buffer) => Valu
   }
 }
 
-export function memoise<Value>(compute: (key: string) => Value): (key: string) => Value {
-  const cache = new Map<string, Value>()
+export function memoise<Value, Key = string>(compute: (key: Key) => Value): (key: Key) => Value {
+  const cache = new Map<Key, Value>()
   return (key) => {
     const known = cache.get(key)
     if (known !== undefined || cache.has(key)) return known as Value

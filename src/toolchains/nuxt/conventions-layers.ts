@@ -1,7 +1,7 @@
 import type { Manifest } from '../../core/project.ts'
 import type { FileTree } from '../../core/tree.ts'
 import { expandAliases } from '../../graph/aliases.ts'
-import { dirOf, isUnder, joinPaths } from '../../graph/paths.ts'
+import { dirOf, joinPaths, pathsUnder } from '../../graph/paths.ts'
 import { field, fieldsOf, listOf, readStaticConfig, textOf, type Value } from '../../graph/static-config.ts'
 import type { Alias } from '../../graph/types.ts'
 
@@ -23,10 +23,10 @@ const appEntry = /^(app\.vue|App\.vue|error\.vue|app\.config\.\w+|(assets|compon
 function readLayer(tree: FileTree, root: string): Layer {
   const config = readStaticConfig(tree, joinPaths(root, 'nuxt.config'))
   const setting = (...keys: string[]) => textOf(field(config, ...keys))
-  const has = (dir: string) => tree.paths.some((path) => isUnder(dir, path))
+  const has = (dir: string) => pathsUnder(tree.paths, dir).length > 0
   // The version does not imply the layout: Nuxt 3 can opt in to `app/`, and Nuxt 4 falls back to the root.
   const app = joinPaths(root, 'app')
-  const usesApp = tree.paths.some((path) => isUnder(app, path) && appEntry.test(path.slice(app.length + 1)))
+  const usesApp = pathsUnder(tree.paths, app).some((path) => appEntry.test(path.slice(app.length + 1)))
   const src = joinPaths(root, setting('srcDir') ?? (usesApp ? 'app' : '.'))
   const server = joinPaths(root, setting('serverDir') ?? 'server')
   const shared = joinPaths(root, setting('dir', 'shared') ?? 'shared')
