@@ -39,7 +39,7 @@ function row(label: string, results: Finished[], price: Price): string[] {
 /** A Markdown table by category. Every task that is not counted as right is named below it. */
 export function report(tasks: Task[], out: string, price: Price): string {
   const all = tasks.map((task) => ({ task, attempt: readAttempt(join(out, task.name)) })).map((each) => ({ ...each, outcome: outcomeOf(each.task, each.attempt) }))
-  const finished = all.filter((each): each is Finished => ['right', 'false ship', 'not shipped'].includes(each.outcome))
+  const finished = all.filter((each): each is Finished => ['right', 'false ship', 'not shipped', 'ungraded'].includes(each.outcome))
   const wanted = finished.filter(({ task }) => !task.mustNotShip)
   const groups: [string, Finished[]][] = [
     ...Map.groupBy(wanted, ({ task }) => task.category),

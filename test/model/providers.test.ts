@@ -96,6 +96,12 @@ describe.each(vendors)('$model', (vendor) => {
     expect(nodes.filter((node) => ['default', 'oneOf', 'allOf', 'minLength'].some((word) => word in node))).toEqual([])
   })
 
+  test('sends a schema that the prompt spells out only where it costs no tokens', async () => {
+    const { ask, requests } = await serve('{}')
+    await ask({ schema: z.object({ schemaMarker: z.string() }), spelledOut: true })
+    expect(JSON.stringify(requests[0].body).includes('schemaMarker')).toBe(vendor.model.startsWith('local/'))
+  })
+
   test('retries a 5xx and half a response; only the half stays spent', async () => {
     const { ask, ledger, notices } = await serve({ text: 'Lost', half: true }, { status: 503, headers: { 'retry-after-ms': '5' } }, 'Done')
     expect(await ask()).toBe('Done')

@@ -109,10 +109,13 @@ function planter({ snapshot, verifier }: Bench, { changes }: Trial): (mutant: Mu
       // A title can come from the code, and so change with the mutant. It may then be any test of its file.
       return same.length > 0 ? same.every(({ status }) => status === 'passed') : !unplanted.get(path)!.some(({ status }) => status === 'failed')
     }
-    const { tests, problems } = await run(toChanges({ [mutant.path]: mutant.text() }), sound)
+    const planted = toChanges({ [mutant.path]: mutant.text() })
+    const { tests, problems } = await run(planted, sound)
     const failed = tests.filter((test) => test.status === 'failed' && passes(test))
     const by = failed.find(({ error }) => !/timed out|exceeded timeout|^Timeout \(?>/i.test(error?.message ?? ''))
-    if (by) return { is: 'killed', by: { path: by.path, title: by.title } }
+    // A flaky test fails with any mutant, but seldom twice.
+    const again = by && (await run(planted, [by.path])).tests.some(({ title, status }) => title === by.title && status === 'failed')
+    if (again) return { is: 'killed', by: { path: by.path, title: by.title } }
     return { is: isKnown && tests.length > 0 && failed.length === 0 && !problems.some(({ code }) => code !== 'unhandled-error') ? 'missed' : 'untried' }
   }
 }

@@ -57,8 +57,11 @@ export async function chooseVersions(request: DependencyRequest, installedDir: s
     if (gt(version, now)) choice.moves.push({ name, version })
     else choice.remarks.push(`${name} is at ${now} already${lt(version, now) ? `, which is later than ${version}` : ''}.`)
   }
-  for (const [name, own] of Map.groupBy(live, (advisory) => advisory.name)) {
-    const known = relevant.filter((advisory) => advisory.name === name)
+  // One with no fix must not hold back the same package's others.
+  choice.unfixable = live.filter((advisory) => copies.get(advisory.name)!.some((copy) => affects(advisory, copy) && !leastFix(releases.get(advisory.name)!, copy, [advisory])))
+  const isFixable = (advisory: Advisory) => !choice.unfixable.includes(advisory)
+  for (const [name, own] of Map.groupBy(live.filter(isFixable), (advisory) => advisory.name)) {
+    const known = relevant.filter((advisory) => advisory.name === name && isFixable(advisory))
     const fixes = copies.get(name)!.filter((copy) => own.some((advisory) => affects(advisory, copy))).map((copy) => ({ copy, version: leastFix(releases.get(name)!, copy, known) }))
     if (fixes.some(({ version }) => !version)) {
       choice.unfixable.push(...own)
