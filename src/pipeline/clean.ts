@@ -1,8 +1,7 @@
 import { existsSync, lstatSync, readdirSync, renameSync } from 'node:fs'
 import { join } from 'node:path'
 import { cacheDir } from '../core/home.ts'
-import { asideOf, claimedEntries, claimsFolder, isBeingBuilt } from '../workspace/cache.ts'
-import { remove } from '../workspace/files.ts'
+import { asideOf, bytesOnDisk, claimedEntries, claimsFolder, isBeingBuilt, remove } from '../core/cache.ts'
 import { stopBackground } from './background/client.ts'
 
 /** An installed Mergeproof may be running on the Node in `runtime`. */
@@ -21,7 +20,7 @@ export interface Cleaned {
 /** A file with another hard link frees nothing until that goes too. */
 function freedBy(path: string): number {
   const stat = lstatSync(path)
-  if (!stat.isDirectory()) return stat.nlink === 1 ? stat.size : 0
+  if (!stat.isDirectory()) return stat.nlink === 1 ? Math.min(stat.size, bytesOnDisk(stat)) : 0
   return readdirSync(path).reduce((bytes, name) => bytes + freedBy(join(path, name)), 0)
 }
 

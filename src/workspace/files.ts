@@ -1,7 +1,7 @@
 import { lstatSync, mkdirSync, mkdtempSync, type Stats, symlinkSync, writeFileSync } from 'node:fs'
-import { rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
+import { remove } from '../core/cache.ts'
 import { UserError } from '../core/errors.ts'
 import type { FileMode } from '../core/tree.ts'
 import { ancestorsOf } from '../sandbox/paths.ts'
@@ -28,8 +28,6 @@ export function createFile(file: string, content: Buffer, mode: FileMode): void 
   if (mode === 'symlink') symlinkSync(content, file)
   else writeFileSync(file, content, { mode: mode === 'executable' ? 0o777 : 0o666, flag: 'wx' })
 }
-
-export const remove = (path: string): Promise<void> => rm(path, { recursive: true, force: true })
 
 export async function withTempDir<T>(use: (dir: string) => Promise<T>, parent = tmpdir()): Promise<T> {
   const dir = mkdtempSync(join(parent, '.mergeproof-'))

@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { cached } from './cache.ts'
+import { cached } from '../core/cache.ts'
 
 /** A cache entry that serves as a layer. */
 export interface Layer {

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process'
 import { readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { Ajv } from 'ajv'
-import { cached } from '../../src/workspace/cache.ts'
+import { cached } from '../../src/core/cache.ts'
 
 const version = '24.0.0'
 const file = 'package/generated/api.github.com.json'

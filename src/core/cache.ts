@@ -1,14 +1,19 @@
-import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, utimesSync } from 'node:fs'
+import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, type Stats, utimesSync } from 'node:fs'
+import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
-import { cacheDir } from '../core/home.ts'
-import { remove } from './files.ts'
+import { cacheDir } from './home.ts'
 
 /** Part of every entry's path, so that an older layout is never read. */
 const layout = 'v1'
 const pollMs = 100
 
 const building = new Map<string, Promise<void>>()
+
+export const remove = (path: string): Promise<void> => rm(path, { recursive: true, force: true })
+
+/** A sparse file takes less than its size. */
+export const bytesOnDisk = ({ blocks }: Stats): number => blocks * 512
 
 function isAlive(pid: number): boolean {
   try {
