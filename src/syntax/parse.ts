@@ -1,5 +1,5 @@
 import type { RootNode } from '@vue/compiler-core'
-import { parse as parseSfc } from '@vue/compiler-sfc'
+import { parse as parseSfc, parseCache } from '@vue/compiler-sfc'
 import { type ParseResult, type ParserOptions, parseSync, rawTransferSupported } from 'oxc-parser'
 
 export interface Script {
@@ -49,6 +49,8 @@ export function parseFile(path: string, text: string, { eager = false } = {}): P
     return { scripts: [script], errors: errorsOf(script) }
   }
   const { descriptor, errors } = parseSfc(text, { filename: path, sourceMap: false, templateParseOptions: { prefixIdentifiers: false } })
+  // Vue keeps its last 500 trees, and the garbage collector would copy them again and again while a repository is indexed.
+  if (eager) parseCache.clear()
   const scripts = [descriptor.script, descriptor.scriptSetup].flatMap((block) => {
     if (!block) return []
     const lang = (['ts', 'tsx'] as const).find((name) => name === block.lang) ?? 'jsx'

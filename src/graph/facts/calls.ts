@@ -36,12 +36,14 @@ function methodOf(options: Node | undefined): string | undefined {
 }
 
 function fetchIn(call: CallExpression, site: CallSite): FetchCall | undefined {
-  const callee = (dottedName(unwrap(call.callee)) ?? calleeOf(call.callee))?.replace(/^(globalThis|window)\./, '')
   const [first, second] = call.arguments.map(unwrap)
-  if (!callee || !first) return undefined
-  const url = patternOf(first, site).replace(/[?#].*/s, '').replace(/\*+/g, '*')
+  if (!first) return undefined
+  const callee = (dottedName(unwrap(call.callee)) ?? calleeOf(call.callee))?.replace(/^(globalThis|window)\./, '')
+  if (!callee) return undefined
+  const pattern = patternOf(first, site)
   const known = fetchers.has(callee)
-  if (!known && (!url.startsWith('/api/') || stringMethod.test(callee))) return undefined
+  if (!known && (!pattern.startsWith('/api/') || stringMethod.test(callee))) return undefined
+  const url = pattern.replace(/[?#].*/s, '').replace(/\*+/g, '*')
   const method = known ? methodOf(second) : (methodCall.exec(callee)?.[1] ?? stringOf(propertyOf(second, 'method')))?.toUpperCase()
   const elsewhere = url.startsWith('*') || propertyOf(second, 'baseURL')
   return { callee, url: elsewhere ? undefined : url, method, line: site.line, symbol: site.symbol }

@@ -10,8 +10,7 @@ import { type Scan, scan } from './scope.ts'
 import { componentName, scanTemplate } from './template.ts'
 
 export function emptyFacts(parsed: boolean): FileFacts {
-  const lists = { symbols: [], imports: [], starExports: [], globs: [], bound: [], free: [], tags: [], fetches: [] }
-  return { ...lists, parsed, exports: new Map(), dynamicTags: false, page: { layouts: [], middleware: [] } }
+  return { parsed, symbols: [], imports: [], exports: new Map(), starExports: [], globs: [], bound: [], free: [], tags: [], fetches: [], dynamicTags: false, page: { layouts: [], middleware: [] } }
 }
 
 export function extractFacts(path: string, text: string): FileFacts {
@@ -38,18 +37,17 @@ export function extractFacts(path: string, text: string): FileFacts {
   const holders = facts.symbols.toSorted((a, b) => a.start - b.start)
 
   function note({ uses, calls, isShadowed }: Scan, offsetOf: (start: number) => number, instance?: Set<string>): void {
-    const placeOf = (start: number) => {
-      const offset = offsetOf(start)
-      return { line: lineAt(offset), symbol: holderAt(holders, offset) }
-    }
     for (const { name, role, member, start } of uses) {
-      const { line, symbol } = placeOf(start)
-      const reference: Reference = { name, role, member, inTemplate: instance !== undefined, line, symbol }
+      const offset = offsetOf(start)
+      const reference: Reference = { name, role, member, inTemplate: instance !== undefined, line: lineAt(offset), symbol: holderAt(holders, offset) }
       if (declared.has(name)) facts.bound.push(reference)
       else if (!instance?.has(name)) facts.free.push(reference)
     }
     const valueOf = (identifier: Node) => (isShadowed(identifier) ? undefined : constants.get(nameOf(identifier) ?? ''))
-    for (const call of calls) noteCall(facts, call, { ...placeOf(call.start), valueOf })
+    for (const call of calls) {
+      const offset = offsetOf(call.start)
+      noteCall(facts, call, { line: lineAt(offset), symbol: holderAt(holders, offset), valueOf })
+    }
   }
 
   for (const script of scans) note(script, (start) => script.offset + start)
