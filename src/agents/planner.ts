@@ -24,29 +24,30 @@ export interface PlannerBrief<Accepted> {
   graph: Graph
   history: PastCommit[]
   canPlayScenarios: boolean
+  canMount: boolean
   /** What went wrong with an earlier plan. */
   evidence?: string
   review(draft: PlanDraft): { plan: Accepted } | { problems: string[] }
 }
 
-function describeMeans({ toolchain, generators, config }: ProjectModel, canPlayScenarios: boolean): string {
+function describeMeans({ toolchain, generators, config }: ProjectModel, canPlayScenarios: boolean, canMount: boolean): string {
   const names = Object.keys(generators)
   return section(
     'Means',
     `Generators: ${names.join(', ') || 'none'}.`,
     canPlayScenarios ? `Scenarios can log in as: ${Object.keys(config.users).join(', ') || 'nobody'}.` : 'Scenarios cannot be played here.',
-    toolchain === 'python' && promptText('python/means'),
+    toolchain === 'python' ? promptText('python/means') : !canMount && 'Components cannot be mounted in tests here.',
     config.urls.length > 0 && `Sample URLs: ${config.urls.join(' ')}`,
   )
 }
 
 export async function makePlan<Accepted>(
   ask: Ask,
-  { ticket, project, graph, history, canPlayScenarios, evidence, review }: PlannerBrief<Accepted>,
+  { ticket, project, graph, history, canPlayScenarios, canMount, evidence, review }: PlannerBrief<Accepted>,
 ): Promise<{ plan: Accepted } | { questions: string[] } | { problems: string[] }> {
   const parts = [
     selectContext(graph, ticket, history).text,
-    describeMeans(project, canPlayScenarios),
+    describeMeans(project, canPlayScenarios, canMount),
     describeTicket(ticket),
     describeAttachments(ticket),
     section('An earlier plan failed', evidence),

@@ -47,6 +47,13 @@ function scenarioGuide({ config }: ProjectModel): string {
   return section('Scenarios', promptText('scenarios'), users.length > 0 && `Users:\n${bullets(users)}`, upstreams.length > 0 && `Stubbed already:\n${bullets(upstreams)}`)
 }
 
+/** A scenario meets the app's own routes and data. Where users are described, that gives the data. */
+function scenarioReads(graph: Graph, { reads, targets }: Plan): string[] {
+  const isDescribed = Object.values(graph.project.config.users).some(({ about }) => about)
+  const isRoute = (query: string) => graph.apiRoutes.some(({ path }) => path === query)
+  return reads.filter((query) => (!isDescribed || isRoute(query)) && !targets.some(({ path }) => path === query))
+}
+
 /** `graph` holds the base, the contract and this author's own files, and never the candidate's code. */
 export function testerAssignment({ plan, project, graph }: Desk, bench: TestBench): Assignment {
   const needs = (...kinds: string[]) => plan.criteria.some(({ proof }) => kinds.includes(proof))
@@ -64,8 +71,7 @@ export function testerAssignment({ plan, project, graph }: Desk, bench: TestBenc
       project.toolchain === 'python' ? section('Fixtures', pytestFixtures(graph)) : '',
       describePlan(plan, { proofs: true }),
       showContract(graph, plan, { server: needs('unit', 'structural') }),
-      // A scenario meets the app's own data, which the users' descriptions give where there are any.
-      needs('scenario') && !Object.values(project.config.users).some(({ about }) => about) ? showReads(graph, plan.reads, testerReadTokens) : '',
+      needs('scenario') ? showReads(graph, scenarioReads(graph, plan), testerReadTokens) : '',
       section('The targets as they are today', showFiles(graph, plan.targets)),
       section(
         'Tests that you may edit',

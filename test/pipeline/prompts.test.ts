@@ -5,6 +5,7 @@ import { readProofs } from '../../src/agents/proofs-file.ts'
 import { showReads } from '../../src/agents/reads.ts'
 import { planDraftSchema } from '../../src/core/plan.ts'
 import { emptyTree, toChanges } from '../../src/core/tree.ts'
+import { canMountComponents } from '../../src/gates/tests/setup.ts'
 import { stubsFor } from '../../src/pipeline/proof/stubs.ts'
 import { graphOf, shop } from '../graph/support.ts'
 import { plan as draft } from './shop.ts'
@@ -39,6 +40,14 @@ it("insists on the plan's schema once a reply has missed its format", async () =
   const ask = async ({ spelledOut }) => replies[asked.push(spelledOut) - 1]
   expect(await makePlan(ask, { ticket, project: graph.project, graph, history: [] })).toEqual({ questions: ['Which?'] })
   expect(asked).toEqual([true, true, false])
+})
+
+it.each([
+  [{}, true],
+  [{ vitest: '^3' }, false],
+  [{ 'vitest': '^3', '@vue/test-utils': '^2' }, true],
+])('knows whether a Nuxt app with %j can mount components', (devDependencies, can) => {
+  expect(canMountComponents(graphOf({ ...shop, 'package.json': JSON.stringify({ dependencies: { nuxt: '^4' }, devDependencies }) }))).toBe(can)
 })
 
 it('writes out `!chars`, and refuses a length that is none', () => {

@@ -1,6 +1,7 @@
 import { describeDiagnostics, describePlan } from '../../agents/describe.ts'
 import { makePlan } from '../../agents/planner.ts'
 import { redact } from '../../core/redact.ts'
+import { canMountComponents } from '../../gates/tests/setup.ts'
 import { withSourceFrames } from '../../graph/localise/frames.ts'
 import { indexProject } from '../../toolchains/index-project.ts'
 import { folderTree } from '../../workspace/folder.ts'
@@ -17,7 +18,7 @@ export const planTicket: Handler<'map'> = async ({ repository, snapshot, project
   const history = await readHistory(repository.root, snapshot.commit)
   // Source maps come from a build, so they are in the working folder and not in the commit.
   const traced = withSourceFrames(ticket, folderTree(repository.root), project.root)
-  const result = await makePlan(ask, { ...setting, ticket: traced, history, evidence, review: (draft) => reviewPlan(draft, setting) })
+  const result = await makePlan(ask, { ...setting, canMount: canMountComponents({ tree: snapshot, project }), ticket: traced, history, evidence, review: (draft) => reviewPlan(draft, setting) })
 
   if ('questions' in result) {
     return { event: 'vague', facts: { message: 'The ticket cannot be planned as it stands.', questions: result.questions.map(redact) } }
