@@ -1,5 +1,5 @@
 import type { Config } from './config.ts'
-import { isManifest, isPython } from './paths.ts'
+import { isManifest, isPython, isRequirementsFile } from './paths.ts'
 
 export interface Manifest {
   /** The folder of this package.json or pyproject.toml; '' at the repository's root. */
@@ -29,5 +29,8 @@ export interface ProjectModel {
 /** False for Python in a JavaScript project, and for anything else in a Python one. */
 export const isOfToolchain = ({ toolchain }: ProjectModel, path: string): boolean => isPython(path) === (toolchain === 'python')
 
+/** In a Python project, a requirements file of any name is a manifest. */
+export const isManifestOf = ({ toolchain }: ProjectModel, path: string): boolean => isManifest(path) || (toolchain === 'python' && isRequirementsFile(path))
+
 /** Whether a change to this file calls for another install. A Python project's own extension modules are compiled in it. */
-export const isInstallInput = ({ toolchain }: ProjectModel, path: string): boolean => isManifest(path) || (toolchain === 'python' && /\.(pyx|px[di]|[ch](pp)?|cc|rs|f90)$/.test(path))
+export const isInstallInput = (project: ProjectModel, path: string): boolean => isManifestOf(project, path) || (project.toolchain === 'python' && /\.(pyx|px[di]|[ch](pp)?|cc|rs|f90)$/.test(path))

@@ -1,8 +1,10 @@
 import type { Diagnostic } from '../core/diagnostic.ts'
 import { isLocked, isManifest, isTestCode } from '../core/paths.ts'
 
+export const manifestMessage = 'Manifests and lockfiles are locked. Use the packages that are installed: only the plan can add one.'
+
 export function lockedMessage(path: string): string {
-  if (isManifest(path)) return 'Manifests and lockfiles are locked. Use the packages that are installed: only the plan can add one.'
+  if (isManifest(path)) return manifestMessage
   if (isTestCode(path)) return 'Tests, their helpers and snapshots are locked. Leave this file alone, and change the code under test.'
   return 'Lint, type, test and CI settings are locked. Leave them alone, and change the code until it passes the checks as they are.'
 }

@@ -41,6 +41,8 @@ export function runtimeFiles(): [string, string][] {
   const files: [string, string][] = [
     [node, join(guestNode, 'bin/node')],
     ...parts.map((part): [string, string] => [join(prefix, part), join(guestNode, part)]),
+    // Homebrew's Node keeps its npm here.
+    ...(existsSync(join(prefix, 'lib/node_modules/npm')) ? [] : [[join(prefix, 'libexec/lib/node_modules/npm'), join(guestNode, 'lib/node_modules/npm')] satisfies [string, string]]),
     ...[sources, join(packageRoot, 'package.json')].map((path): [string, string] => [path, renamed(path)]),
     [dependencies, mirrored(dependencies)],
   ]

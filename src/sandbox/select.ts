@@ -1,8 +1,9 @@
 import { messageOf, UserError } from '../core/errors.ts'
 import { bubblewrap } from './bubblewrap/sandbox.ts'
+import { seatbelt } from './seatbelt/sandbox.ts'
 import type { Backend, Sandbox, SandboxStatus } from './types.ts'
 
-export const backends: Backend[] = [bubblewrap]
+export const backends: Backend[] = [bubblewrap, seatbelt]
 
 /** One for each system, so that a broken sandbox never gives way to a weaker one. */
 const defaultName = process.platform === 'darwin' ? 'seatbelt' : 'bubblewrap'

@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync } from 'node:fs'
+import { copyFileSync, existsSync, lstatSync } from 'node:fs'
 import { extname, join } from 'node:path'
 import { setImmediate } from 'node:timers/promises'
 import { UserError } from '../core/errors.ts'
@@ -58,6 +58,7 @@ async function writeEntries(dir: string, entries: Entry[]): Promise<void> {
   for (const batch of batches(entries)) {
     const lfsStore = join(await commonDir(batch[0]!.store), 'lfs/objects')
     for (const [{ path, mode }, content] of readBatch(batch)) {
+      if (lstatSync(join(dir, path), { throwIfNoEntry: false })) throw new UserError('bad-path', `This file system takes ${path} and another file of the commit for one. Rename one of them.`)
       createFile(join(dir, path), content, mode)
       const id = mode === 'symlink' ? undefined : lfsObjectId(content)
       const object = id && join(lfsStore, id.slice(0, 2), id.slice(2, 4), id)

@@ -12,6 +12,10 @@ describe('locks', () => {
     expect(codes({ [path]: '{}' }, { base })).toEqual([])
   })
 
+  it('leaves open a text that is only named like a requirements file', () => {
+    expect(codes({ 'product-requirements.txt': 'Prose.' }, { base, plan: {} })).toEqual([])
+  })
+
   it('opens what the plan names', () => {
     const plan = { outdatedTests: [{ path: 'test/old.test.ts', reason: '' }], dependencies: [{ name: 'dayjs' }] }
     expect(codes({ 'test/old.test.ts': '{}', 'package.json': manifest({ private: true }), 'db/migrations/0002.sql': '' }, { base, plan })).toEqual([])

@@ -109,7 +109,7 @@ describe("anyone's change", () => {
 describe('a run', () => {
   const plan = { targets: [{ path: 'src/tally/extra.py', action: 'create', owner: 'backend', purpose: '', exports: ['run'] }] }
 
-  it.each(['tests/conftest.py', cart, 'pyproject.toml', 'requirements-dev.txt', 'src/ruff.toml', 'pytest.ini', 'src/sitecustomize.py', 'src/sitecustomize/__init__.py', 'a-1.dist-info/entry_points.txt'])('locks %s', (path) => {
+  it.each(['tests/conftest.py', cart, 'pyproject.toml', 'requirements-dev.txt', 'gpu-requirements.txt', 'src/ruff.toml', 'pytest.ini', 'src/sitecustomize.py', 'src/sitecustomize/__init__.py', 'a-1.dist-info/entry_points.txt'])('locks %s', (path) => {
     expect(codes({ [path]: '\n' }, { plan })).toContain('locked-file')
   })
 

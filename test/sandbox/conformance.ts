@@ -12,8 +12,10 @@ import { projectRoot, scratch } from '../support/repo.ts'
 import { folderOf, openBox, processesWith, promises } from './support.ts'
 
 const patiently = { timeout: 30_000 }
-/** Leaves a child in a session of its own, and says so. */
-const daemon = (marker) => `setsid sh -c 'echo up; sleep 1000; : ${marker}' &`
+/** Leaves a child running, which says so. */
+const background = (marker) => `sh -c 'echo up; sleep 1000; : ${marker}' &`
+/** The same, in a session of its own. macOS has no `setsid`. */
+const daemon = (marker) => `${process.platform === 'linux' ? 'setsid' : "perl -MPOSIX -e 'setsid; exec @ARGV'"} ${background(marker)}`
 
 /** Holds a back end to what every box must do, and to each guarantee that it states. */
 export const describeConformance = (name, options = {}) => describe(`the ${name} sandbox`, options, () => {
@@ -44,10 +46,12 @@ export const describeConformance = (name, options = {}) => describe(`the ${name}
       const locked = [files[0], 'test', files[2], 'node_modules', 'added/deep/c.test.ts', 'config', 'absent/d.ts']
       const box = await openBox(name, { layers: [layer], locked, changes: toChanges({ 'added/deep/c.test.ts': 'kept' }), scratch: ['node_modules/.cache', 'node_modules/.cache/in'] })
       const paths = [...files, 'added/deep/c.test.ts']
+      // Where a link cannot be locked, seatbelt.test.ts shows that its loss is noticed.
+      const links = has('own-files') || process.platform === 'darwin' ? ['config'] : []
       const { stdout } = await box.node(`
         const fs = require('fs'), done = []
         const attempt = (label, action) => { try { action(); done.push(label) } catch {} }
-        for (const path of [...${JSON.stringify(paths)}, 'config']) {
+        for (const path of ${JSON.stringify([...paths, ...links])}) {
           if (path !== 'config') {
             attempt('write ' + path, () => fs.writeFileSync(path, 'x'))
             attempt('chmod ' + path, () => fs.chmodSync(path, 0))
@@ -68,7 +72,7 @@ export const describeConformance = (name, options = {}) => describe(`the ${name}
       for (const path of [...paths, 'config']) expect(await box.text(path)).toBe('kept')
     })
 
-    test('more locks than a command line could name all hold', async () => {
+    test.runIf(has('own-files'))('more locks than a command line could name all hold', async () => {
       const files = Object.fromEntries(Array.from({ length: 3100 }, (_, n) => [`src/${n % 50}/${n}.test.ts`, '']))
       const box = await openBox(name, { changes: toChanges({ ...files, 'src/0/free.ts': '' }), locked: Object.keys(files) })
       expect(await box.sh('find . -type f -writable')).toMatchObject({ code: 0, stdout: './src/0/free.ts\n' })
@@ -78,6 +82,7 @@ export const describeConformance = (name, options = {}) => describe(`the ${name}
       const [input, output] = [folderOf({ a: 'in' }), folderOf({ 'old/b': 'old' })]
       const box = await openBox(name, { mounts: [{ host: input, guest: '/repo/in' }, { host: output, guest: '/repo', writable: true }] })
       expect(await box.sh('umask 077; cat in/a >> old/b && cp in/a c && ! touch in/a && ! touch /usr/x && ! touch /x')).toMatchObject({ code: 0 })
+      await box.close()
       expect(readFileSync(join(output, 'old/b'), 'utf8')).toBe('oldin')
       const next = await openBox(name, { layers: [output] })
       expect(await next.sh('echo ! >> c; cat c')).toMatchObject({ stdout: 'in!\n' })
@@ -127,16 +132,25 @@ export const describeConformance = (name, options = {}) => describe(`the ${name}
       expect((await box.node(call)).stdout).toBe('box\n')
     })
 
-    test('no host variable, file or process is visible', async () => {
+    test('no host variable or file is visible', async () => {
       vi.stubEnv('HOST_ONLY', 'leaked')
       onTestFinished(() => void vi.unstubAllEnvs())
       const box = await openBox(name, { env: { BOX: 'a b\n$c', PATH: '/repo/bin' } })
       const env = JSON.parse((await box.node('console.log(JSON.stringify(process.env))', { env: { ONE: '' } })).stdout)
-      expect(Object.keys(env).sort()).toEqual(['BOX', 'HOME', 'LANG', 'ONE', 'PATH', 'PWD', 'TMPDIR'])
+      expect(Object.keys(env).filter((key) => !/^_*CF/.test(key)).sort()).toEqual(['BOX', 'HOME', 'LANG', ...(has('own-files') ? [] : ['MERGEPROOF_BOX']), 'ONE', 'PATH', 'PWD', 'TMPDIR'])
       expect(env).toMatchObject({ BOX: 'a b\n$c', PATH: expect.stringMatching(/^\/repo\/bin:/) })
+      // Through stdin, where no path is translated.
+      const input = JSON.stringify([join(folderOf({ file: 'host' }), 'file'), join(projectRoot, 'README.md'), '/etc/shadow', '/proc/1/root/etc/shadow'])
+      const readable = 'JSON.parse(fs.readFileSync(0)).filter((path) => { try { return fs.readFileSync(path) } catch {} })'
+      expect((await box.node(`console.log(${readable})`, { input })).stdout).toBe('[]\n')
+      expect((await box.sh('cat /proc/[0-9]*/environ')).stdout).not.toContain('leaked')
+    })
+
+    test.runIf(has('own-files') && has('own-processes'))('no host folder or other process is visible, and the user is nobody of the host', async () => {
+      const box = await openBox(name)
       const hidden = [homedir(), folderOf({ file: '' }), box.guestPath(join(projectRoot, 'src')) + '/../.git', '/etc/shadow', '/run', '/var']
       expect((await box.node(`console.log(${JSON.stringify(hidden)}.filter(fs.existsSync))`)).stdout).toBe('[]\n')
-      expect((await box.sh('cat /proc/[0-9]*/environ /proc/[0-9]*/cmdline')).stdout).not.toMatch(/leaked|vitest|main\.ts/)
+      expect((await box.sh('cat /proc/[0-9]*/environ /proc/[0-9]*/cmdline')).stdout).not.toMatch(/vitest|main\.ts/)
       expect((await box.sh('id -un; grep ^CapEff /proc/self/status; ls /proc/$$/fd; :')).stdout).toMatch(/^box\nCapEff:\s0+\n0\n1\n2\n$/)
     })
 
@@ -193,8 +207,10 @@ export const describeConformance = (name, options = {}) => describe(`the ${name}
     }, 60_000)
 
     test.each(['exit', 'kill', 'abort', 'close'])('children do not outlive %s', async (ending) => {
+      // Without a process table for each command, a child that leaves its group ends only with the box.
+      const child = has('own-processes') || ending === 'close' ? daemon : background
       const [box, marker, abort] = [await openBox(name), randomUUID(), new AbortController()]
-      const command = box.spawn(['sh', '-c', `${daemon(marker)} read line`], { signal: abort.signal })
+      const command = box.spawn(['sh', '-c', `${child(marker)} read line`], { signal: abort.signal })
       await once(command.stdout, 'data')
       expect(processesWith(marker)).not.toEqual([])
       await { exit: () => command.stdin.end('\n'), kill: command.kill, abort: () => abort.abort(), close: box.close }[ending]()

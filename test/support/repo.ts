@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process'
-import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { basename, dirname, join } from 'node:path'
 import { onTestFinished } from 'vitest'
@@ -8,7 +8,7 @@ export const projectRoot = join(import.meta.dirname, '../..')
 
 /** A folder that is removed when the current test ends. */
 export function scratch() {
-  const dir = mkdtempSync(join(tmpdir(), 'mergeproof-'))
+  const dir = realpathSync(mkdtempSync(join(tmpdir(), 'mergeproof-')))
   onTestFinished(() => rmSync(dir, { recursive: true, force: true }))
   return dir
 }

@@ -21,13 +21,17 @@ export type Reply =
   | { type: 'error'; code?: string; message: string }
   | { type: 'pid'; pid: number }
 
+/** The limit on macOS. Linux allows four more. */
+const maxSocketPathBytes = 103
+
 /**
  * A folder that only this user can enter, or undefined if someone else has taken its name.
  * It is not in the cache, whose path may be too long for a socket.
  */
 export function socketFolder(): string | undefined {
   const uid = process.getuid?.()
-  const folder = join(process.env.XDG_RUNTIME_DIR || tmpdir(), `mergeproof-workers-${uid}`)
+  const [usual, short] = [process.env.XDG_RUNTIME_DIR || tmpdir(), '/tmp'].map((parent) => join(parent, `mergeproof-workers-${uid}`)) as [string, string]
+  const folder = Buffer.byteLength(join(usual, socketName(''))) <= maxSocketPathBytes ? usual : short
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 })
     const stat = lstatSync(folder)

@@ -1,18 +1,19 @@
-import { isCheckerConfig, isManifest, isMigration, isTestCode } from '../../core/paths.ts'
-import { lockedMessage, outOfScope } from '../scope.ts'
+import { isCheckerConfig, isMigration, isTestCode } from '../../core/paths.ts'
+import { isManifestOf } from '../../core/project.ts'
+import { lockedMessage, manifestMessage, outOfScope } from '../scope.ts'
 import type { Finding, Rule } from '../types.ts'
 
 const migrationMessage = 'A migration that exists may have run somewhere, so it is locked. Change the schema, and let the generator add a new one.'
 
 /** In a run, a locked file changes only where the plan says so. A person may edit any of them: other rules judge the edit. */
-export const locks: Rule = ({ run, changes, before, amendedTests }) => {
+export const locks: Rule = ({ run, changes, before, amendedTests, project }) => {
   if (!run) return []
   const { dependencies } = run.plan
 
   function refusal(path: string): string | undefined {
     const existed = before.tree.mode(path) !== undefined
     if (isCheckerConfig(path)) return lockedMessage(path)
-    if (isManifest(path)) return dependencies.length > 0 ? undefined : lockedMessage(path)
+    if (isManifestOf(project, path)) return dependencies.length > 0 ? undefined : manifestMessage
     if (isMigration(path)) return existed && path.endsWith('.sql') ? migrationMessage : undefined
     return isTestCode(path) && (existed || path.endsWith('.snap')) && !amendedTests.includes(path) ? lockedMessage(path) : undefined
   }

@@ -1,6 +1,7 @@
 import { chownSync, closeSync, constants, mkdirSync, openSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { applyChanges, entryAt, isDirect, makeFolder } from '../agent/files.ts'
+import { applyChanges, entryAt, makeFolder } from '../agent/files.ts'
+import { existingLocks } from '../agent/locks.ts'
 import { ancestorsOf, outermost } from '../paths.ts'
 import type { Contents } from '../protocol.ts'
 import { guestHome } from '../runtime.ts'
@@ -62,15 +63,6 @@ function lock(paths: string[]): void {
   handles.forEach((fd) => closeSync(fd))
 }
 
-function existing(locked: readonly string[]): string[] {
-  return locked.filter((path) => {
-    if (isDirect(inTree(path))) return entryAt(inTree(path))
-    const link = ancestorsOf(path).find((folder) => isDirect(inTree(folder)) && entryAt(inTree(folder))?.isSymbolicLink())
-    if (link) throw new Error(`The sandbox cannot lock ${path}, because ${link} is a link.`)
-    return false
-  })
-}
-
 /** Builds the box's file system, then gives up what privilege the host lent for that. */
 export function prepare(layout: Layout, { changes, locked, scratch }: Contents): void {
   closeInherited()
@@ -85,7 +77,7 @@ export function prepare(layout: Layout, { changes, locked, scratch }: Contents):
   attachMounts(layout)
   applyChanges(changes)
   for (const path of scratch) makeFolder(inTree(path))
-  const locks = existing(locked)
+  const locks = existingLocks(guestRoot, locked)
   if (layout.root) {
     const dependencies = locks.filter((path) => basename(path) === 'node_modules').map(inTree)
     const readOnlyMounts = layout.mounts.filter(({ writable }) => !writable).map(({ guest }) => guest)

@@ -18,7 +18,7 @@ import { probe, visit } from './visit.ts'
 
 const appEnv = { ...process.env }
 // The browser's files must survive when the app's are put back.
-Object.assign(process.env, { TMPDIR: workDir, HOME: workDir })
+Object.assign(process.env, { TMPDIR: workDir, HOME: workDir, MAC_CHROMIUM_TMPDIR: workDir, CFFIXED_USER_HOME: workDir })
 
 let setting: Omit<Site, 'server' | 'browser'>
 let browser: Promise<Browser>

@@ -29,7 +29,7 @@ export function finding(code: string, message: string, frames: Frame[] = [], fil
 
 /** True for the errors that Node, Chromium, ofetch and axios give when there is no network. */
 export function isNetworkError(message: string): boolean {
-  return /fetch failed|Failed to fetch(?! dynamically)|Network Error|<no response>|EAI_AGAIN|ENOTFOUND|ENETUNREACH/.test(message)
+  return /fetch failed|Failed to fetch(?! dynamically)|Network Error|<no response>|EAI_AGAIN|ENOTFOUND|ENETUNREACH|connect EPERM/.test(message)
 }
 
 /** "load$1 is not a function": the bundler numbers names that clash, and may number them otherwise in the next build. */

@@ -10,8 +10,11 @@ import { cachedLayer } from '../layer.ts'
 import { contain } from '../links.ts'
 import { runScript, type Script } from './scripts.ts'
 
+/** On macOS, /usr/bin has stubs for them whether or not they are installed. */
+const compilers = process.platform === 'darwin' ? '/Library/Developer/CommandLineTools/usr/bin' : '/usr/bin'
+
 /** What a compiled module depends on. One that could not be built gets another try once the compiler is there. */
-export const machine = (): unknown[] => [process.version, process.platform, process.arch, ['make', 'c++', 'python3'].map((name) => existsSync(`/usr/bin/${name}`))]
+export const machine = (): unknown[] => [process.version, process.platform, process.arch, ['make', 'c++', 'python3'].map((name) => existsSync(`${compilers}/${name}`))]
 
 const output = '/opt/built'
 

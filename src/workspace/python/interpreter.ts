@@ -14,13 +14,15 @@ export interface Interpreter {
 }
 
 const oldestMinor = 9
+/** Homebrew's, and the one behind the stub that macOS has at /usr/bin/python3. */
+const onMac = ['/opt/homebrew/bin', '/Library/Developer/CommandLineTools/Library/Frameworks/Python3.framework/Versions/Current/bin']
 
 const entriesIn = (dir: string) => (existsSync(dir) ? readdirSync(dir).sort((a, b) => b.localeCompare(a, 'en', { numeric: true })).map((name) => join(dir, name)) : [])
 
 /** The system's own first, then those on PATH, then uv's and pyenv's. A box is shown the whole prefix, so that must be one of Python's own. */
 function candidates(): string[] {
   const managed = [process.env.UV_PYTHON_INSTALL_DIR ?? join(homedir(), '.local/share/uv/python'), join(process.env.PYENV_ROOT ?? join(homedir(), '.pyenv'), 'versions')]
-  const folders = ['/usr/bin', '/usr/local/bin', ...(process.env.PATH ?? '').split(delimiter), ...managed.flatMap(entriesIn).map((prefix) => join(prefix, 'bin'))]
+  const folders = ['/usr/bin', '/usr/local/bin', ...(process.env.PATH ?? '').split(delimiter), ...managed.flatMap(entriesIn).map((prefix) => join(prefix, 'bin')), ...onMac]
   const programs = folders.filter((dir) => dir.startsWith('/')).flatMap(entriesIn).filter((path) => /\/python3\.\d+$/.test(path) && existsSync(path)).map((path) => realpathSync(path))
   return [...new Set(programs)].filter((path) => {
     const [, prefix = '', name = '', minor] = /^(.*)\/bin\/(python3\.(\d+))$/.exec(path) ?? []

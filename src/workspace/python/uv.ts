@@ -42,7 +42,7 @@ export async function step(box: Box, what: string, argv: string[], { signal }: P
 
 /** A box with the network. It holds no file of the repository, and no command in it may build a package. */
 export function withOnlineUv<T>(uv: Uv, mounts: Mounts, use: (box: Box) => Promise<T>): Promise<T> {
-  const downloads = cacheDir('downloads', 'uv')
+  const downloads = cacheDir('downloads', ['uv', ...builtBy(uv.sandbox)].join('-'))
   claim(downloads)
   mkdirSync(downloads, { recursive: true })
   const env = { ...userAccess(), ...uv.env, UV_CACHE_DIR: guestDownloads }
