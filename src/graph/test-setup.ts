@@ -1,3 +1,4 @@
+import { posix } from 'node:path'
 import type { Node } from 'oxc-parser'
 import picomatch from 'picomatch'
 import { isPython } from '../core/paths.ts'
@@ -13,6 +14,7 @@ const pytestConfig = /(^|\/)(\.?pytest\.(ini|toml)|pyproject\.toml|tox\.ini|setu
 const foundByRunner = /(^|\/)(conftest\.py$|__mocks__\/)/
 /** Under these keys, a folder or a pattern stands for the files in it. */
 const loadingKey = /setup|teardown|serializer/i
+const hookKey = /^(setupFiles\w*|global(Setup|Teardown)|snapshotSerializers)$/
 const configKey = /^(projects|workspace|extends|preset)$/
 /** These name files for some other purpose than to load them for tests. */
 const otherKey = /^(include|exclude|build|optimizeDeps|warmup)|coverage|ignore|^test(Match|Regex)$/i
@@ -23,6 +25,8 @@ const pytestPlugins = /(?:\bpytest_plugins\b[^=\n]*=|\bpytest11\b["']?(?:\]|\s*=
 interface Mention {
   ending: string
   isConfig: boolean
+  /** It stands under one of a runner's own keys for code that runs around the tests. */
+  isHook?: boolean
 }
 
 function mentionOf(written: string, keys: readonly string[]): Mention[] {
@@ -30,7 +34,7 @@ function mentionOf(written: string, keys: readonly string[]): Mention[] {
   const loads = keys.some((key) => loadingKey.test(key))
   const ending = written.replace(/^((<rootDir>|\.\.?|~~?|@@?|\*)?\/)+|\/$/g, '')
   if (!/\w/.test(ending) || !(loads || /[/.]/.test(written))) return []
-  if (loads) return [ending, `${ending}/**`].map((each) => ({ ending: each, isConfig: false }))
+  if (loads) return [ending, `${ending}/**`].map((each) => ({ ending: each, isConfig: false, isHook: keys.some((key) => hookKey.test(key)) }))
   return isConfig || !ending.includes('*') ? [{ ending, isConfig }] : []
 }
 
@@ -85,12 +89,15 @@ export interface TestSetup {
   configs: ReadonlySet<string>
   /** True for what a runner loads although no test imports it: set-up files, environments, serialisers, mocks and plugins. */
   isLoaded(path: string): boolean
+  /** True only for a set-up file that a config plainly names, from its own folder. */
+  isHook(path: string): boolean
 }
 
 /** Reads what the configs and scripts of Vitest, Jest, node:test and pytest name. It errs towards too many files. */
 export function testSetupOf({ tree, project, edgesFrom }: Graph): TestSetup {
   const configs = new Set(tree.paths.filter((path) => runnerConfig.test(path) || pytestConfig.test(path) || /(^|\/)(package\.json|conftest\.py)$/.test(path)))
   const mentions: Mention[] = []
+  const hooks = new Set<string>()
   function add(found: Mention[]): void {
     mentions.push(...found)
     const named = found.filter(({ isConfig }) => isConfig)
@@ -98,9 +105,15 @@ export function testSetupOf({ tree, project, edgesFrom }: Graph): TestSetup {
   }
   add(project.manifests.flatMap(({ scripts }) => Object.values(scripts)).flatMap(mentionsInCommand))
   for (const path of configs) {
-    add(mentionsIn(path, tree.read(path)!))
+    const found = mentionsIn(path, tree.read(path)!)
+    add(found)
+    for (const { ending } of found.filter(({ isHook }) => isHook)) hooks.add(posix.join(posix.dirname(path), ending))
     for (const { to } of edgesFrom(path)) configs.add(to.path)
   }
   const isNamed = matcherFor(mentions)
-  return { configs, isLoaded: (path) => foundByRunner.test(path) || isNamed(path) }
+  return {
+    configs,
+    isLoaded: (path) => foundByRunner.test(path) || isNamed(path),
+    isHook: (path) => hooks.has(path) || hooks.has(path.replace(scriptExtension, '')),
+  }
 }

@@ -113,3 +113,9 @@ describe('structural checks', () => {
     expect(holds(tree, { path: 'broken.ts', relation: 'calls', name: 'eval', present: false })).toBe(false)
   })
 })
+
+it("locks a test runner's set-up file, whatever its name", () => {
+  const base = { 'vitest.config.ts': "export default { test: { setupFiles: ['./boot'] } }", 'boot.ts': 'export {}', 'app/utils/boot.ts': 'export {}' }
+  const found = (path) => codes({ [path]: 'export const started = true' }, { base, plan: {} })
+  expect([found('boot.ts'), found('app/utils/boot.ts')]).toEqual([['locked-file'], []])
+})

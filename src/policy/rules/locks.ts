@@ -1,5 +1,6 @@
 import { isCheckerConfig, isMigration, isTestCode } from '../../core/paths.ts'
 import { isManifestOf } from '../../core/project.ts'
+import { testSetupOf } from '../../graph/test-setup.ts'
 import { lockedMessage, manifestMessage, outOfScope } from '../scope.ts'
 import type { Finding, Rule } from '../types.ts'
 
@@ -9,13 +10,14 @@ const migrationMessage = 'A migration that exists may have run somewhere, so it 
 export const locks: Rule = ({ run, changes, before, amendedTests, project }) => {
   if (!run) return []
   const { dependencies } = run.plan
+  const { isHook } = testSetupOf(before)
 
   function refusal(path: string): string | undefined {
     const existed = before.tree.mode(path) !== undefined
     if (isCheckerConfig(path)) return lockedMessage(path)
     if (isManifestOf(project, path)) return dependencies.length > 0 ? undefined : manifestMessage
     if (isMigration(path)) return existed && path.endsWith('.sql') ? migrationMessage : undefined
-    return isTestCode(path) && (existed || path.endsWith('.snap')) && !amendedTests.includes(path) ? lockedMessage(path) : undefined
+    return (isTestCode(path) || isHook(path)) && (existed || path.endsWith('.snap')) && !amendedTests.includes(path) ? lockedMessage(path) : undefined
   }
 
   return changes.flatMap(({ path }): Finding[] => {
