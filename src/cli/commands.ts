@@ -21,5 +21,6 @@ export const commands: Record<string, { summary: string; load(): Promise<{ defau
   mcp: { summary: 'Give a coding agent these tools, over stdio', load: () => import('./commands/mcp.ts') },
   init: { summary: 'Propose the least config that a repository needs', load: () => import('./commands/init.ts') },
   doctor: { summary: 'Check the machine and the repository', load: () => import('./commands/doctor.ts') },
+  image: { summary: "Build the microVM's image and snapshot", load: () => import('./commands/image.ts') },
   clean: { summary: 'Free caches', load: () => import('./commands/clean.ts') },
 }

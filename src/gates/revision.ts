@@ -37,7 +37,7 @@ export function createRevision({ base, lend, ...parts }: Parts, signal: AbortSig
   async function withBox<Result>({ timeoutMs, ...options }: BoxOptions, use: (box: Box) => Promise<Result>): Promise<Result> {
     signal.throwIfAborted()
     const { box, reused, giveBack } = await borrow(options)
-    const end = timeoutMs ? AbortSignal.any([signal, AbortSignal.timeout(timeoutMs)]) : signal
+    const end = timeoutMs ? AbortSignal.any([signal, AbortSignal.timeout(timeoutMs * box.slowdown)]) : signal
     const close = () => void box.close()
     end.addEventListener('abort', close)
     const [outcome] = await Promise.allSettled([end.aborted ? Promise.reject(end.reason) : use(box)])
@@ -46,7 +46,7 @@ export function createRevision({ base, lend, ...parts }: Parts, signal: AbortSig
     await giveBack(outcome.status === 'fulfilled' && !ended)
     // What a tool said while its box was closing under it means nothing, and must not be cached.
     signal.throwIfAborted()
-    if (ended) throw new Crash(`the work was stopped after ${timeoutMs! / 1000} s`)
+    if (ended) throw new Crash(`the work was stopped after ${(timeoutMs! * box.slowdown) / 1000} s`)
     if (outcome.status === 'fulfilled') return outcome.value
     // A worker may have died of its age, or of an earlier tree. Only a new one's failure counts.
     if (reused) return withBox({ ...options, timeoutMs }, use)

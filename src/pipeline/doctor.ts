@@ -50,8 +50,8 @@ function checkSandbox({ name, guarantees, chosen, problem }: SandboxStatus): Che
   return { name, status: !chosen ? 'unused' : problem ? 'problem' : 'ok', detail: `${state}\n${describeGuarantees(guarantees)}` }
 }
 
-async function checkMachine(sandbox?: string): Promise<Check[]> {
-  const sandboxes = await describeSandboxes(sandbox)
+async function checkMachine({ sandbox, onProgress, signal }: Options): Promise<Check[]> {
+  const sandboxes = await describeSandboxes(sandbox, { onProgress, signal })
   const git = await promisify(execFile)('git', ['--version']).catch(() => undefined)
   return [
     { name: 'Node', status: 'ok', detail: process.versions.node },
@@ -110,7 +110,7 @@ async function checkRepository({ repo, sandbox, waive = [], signal, onProgress }
 
 /** Checks the machine, and the repository's last commit if there is a repository. */
 export async function doctor(options: Options): Promise<Checkup> {
-  const machine = await checkMachine(options.sandbox)
+  const machine = await checkMachine(options)
   const found = await checkRepository(options).catch((error: unknown): Omit<Checkup, 'ok' | 'machine'> => {
     if (!(error instanceof UserError)) throw error
     const status = error.code === 'not-a-repository' ? 'warning' : 'problem'

@@ -50,7 +50,7 @@ export async function drive(context: RunContext, stop: (reason: unknown) => void
   const { journal, signal } = context
   while (!journal.position.ending) {
     const { state, settings } = journal.position
-    const seconds = settings.deadlines[state] ?? transitions[state].deadlineSeconds
+    const seconds = settings.deadlines[state] ?? transitions[state].deadlineSeconds * (context.sandbox.slowdown ?? 1)
     const late = new Escalation('deadline', `The ${state} state took more than its ${seconds} s. Allow more with --deadline ${state}=SECONDS.`)
     const timer = setTimeout(() => stop(late), seconds * 1000)
     try {

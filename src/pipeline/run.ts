@@ -38,14 +38,14 @@ function branchFor({ id, title }: Ticket, runId: string): string {
 }
 
 /** Throws unless the model and the sandbox can be used. */
-export async function checkSettings(settings: RunRequest['settings']): Promise<Sandbox> {
+export async function checkSettings(settings: RunRequest['settings'], { onNotice, signal }: Watcher = {}): Promise<Sandbox> {
   await createModels({ settings: settings.models, ledger: { charges: () => [], record: async () => {} } })
-  return selectSandbox(settings.sandbox)
+  return selectSandbox(settings.sandbox, { onProgress: onNotice, signal })
 }
 
 /** Faults that the user can mend are found before the journal is touched, and before anything is spent. */
-async function prepare(repo: string, ref: string | undefined, settings: RunRequest['settings']) {
-  const sandbox = await checkSettings(settings)
+async function prepare(repo: string, ref: string | undefined, settings: RunRequest['settings'], watcher: Watcher) {
+  const sandbox = await checkSettings(settings, watcher)
   const base = await openBase(repo, ref)
   checkWaivers(base.project, settings.waive)
   return { base, sandbox }
@@ -53,7 +53,7 @@ async function prepare(repo: string, ref: string | undefined, settings: RunReque
 
 export async function startRun(store: RunStore, request: RunRequest, watcher: Watcher = {}): Promise<RunSummary> {
   const { ticket, settings } = request
-  const { base, sandbox } = await prepare(request.repo, request.base, settings)
+  const { base, sandbox } = await prepare(request.repo, request.base, settings, watcher)
   if (ticket.order && base.project.toolchain === 'python') throw new UserError('not-supported', `\`${ticket.order.job}\` works on JavaScript and TypeScript only, and this is a Python repository. Give \`run\` a ticket instead.`)
   const { repository, snapshot } = base
   const id = request.id ?? randomBytes(6).toString('hex')
@@ -91,7 +91,7 @@ export async function resumeRun(store: RunStore, id: string, amend: (settings: R
     const { position } = journal
     if (position.ending && !position.halted) return (await store.runs({ idPrefix: id }))[0]!
     const settings = amend(position.settings)
-    const { base, sandbox } = await prepare(join(root ?? repo, position.prefix), position.base, settings)
+    const { base, sandbox } = await prepare(join(root ?? repo, position.prefix), position.base, settings, watcher)
     await store.setCancelled(id, false)
     journal.onEntry = watcher.onEntry
     await journal.append({ type: 'resumed', settings })

@@ -41,13 +41,13 @@ export function createVerifySession({ resident }: Pick<VerifierOptions, 'residen
     await closing
   }
 
-  async function open({ repo, base: ref = 'HEAD', sandbox: name }: VerifyOptions) {
+  async function open({ repo, base: ref = 'HEAD', sandbox: name, signal }: VerifyOptions) {
     const repository = await openRepository(repo)
     const commit = await repository.resolveBase(ref)
     const key = keyOf(repository.root, repository.prefix, commit, name)
     if (current?.key === key) return current
     await close()
-    const [base, sandbox] = await Promise.all([baseAt(repository, commit), selectSandbox(name)])
+    const [base, sandbox] = await Promise.all([baseAt(repository, commit), selectSandbox(name, { onProgress, signal })])
     return (current = { ...base, key, verifier: createVerifier({ ...base, sandbox, resident, onProgress: (text) => onProgress?.(text) }) })
   }
 

@@ -16,5 +16,8 @@ export function describeGuarantees(given: readonly Guarantee[]): string {
   return Object.entries({ Has, Lacks }).flatMap(([verb, names]) => (names ? `${verb}: ${names.map((name) => guarantees[name]).join('; ')}.` : [])).join(' ')
 }
 
-/** Goes into the key of whatever a box installs or builds. A box with no file system of its own leaves its paths in that, and is trusted less. */
-export const builtBy = ({ name, guarantees: given }: Sandbox): string[] => (given.includes('own-files') ? [] : [name])
+/**
+ * Goes into the key of whatever a box installs or builds. A box with no file system of its own leaves its paths in that, and is trusted less.
+ * One with its own kernel has its own system and speed, and takes nothing that was built in a weaker box.
+ */
+export const builtBy = ({ name, guarantees: given }: Sandbox): string[] => (given.includes('own-files') && !given.includes('own-kernel') ? [] : [name])

@@ -1,9 +1,12 @@
 import { messageOf, UserError } from '../core/errors.ts'
 import { bubblewrap } from './bubblewrap/sandbox.ts'
+import { firecracker } from './microvm/firecracker.ts'
+import { qemu } from './microvm/qemu.ts'
+import { microvm } from './microvm/sandbox.ts'
 import { seatbelt } from './seatbelt/sandbox.ts'
-import type { Backend, Sandbox, SandboxStatus } from './types.ts'
+import type { Backend, Sandbox, SandboxStatus, SetUpOptions } from './types.ts'
 
-export const backends: Backend[] = [bubblewrap, seatbelt]
+export const backends: Backend[] = [bubblewrap, seatbelt, microvm(qemu), microvm(firecracker)]
 
 /** One for each system, so that a broken sandbox never gives way to a weaker one. */
 const defaultName = process.platform === 'darwin' ? 'seatbelt' : 'bubblewrap'
@@ -17,10 +20,11 @@ function backendNamed(name = defaultName): Backend {
 const explain = (backend: Backend, problem?: string) => problem && `${problem}\n${backend.remedy(problem)}`
 
 /** Only running a command in a real box shows that the kernel allows all that it takes. */
-async function probe(backend: Backend): Promise<string | undefined> {
+async function probe(backend: Backend, options: SetUpOptions): Promise<string | undefined> {
   const missing = backend.missing()
   if (missing) return missing
   try {
+    for (const note of (await backend.setUp?.(options)) ?? []) options.onProgress?.(note)
     const box = await backend.open({ layers: [], trusted: true })
     const { code, stderr } = await box.exec(['true']).finally(() => box.close())
     return code === 0 ? undefined : stderr.trim() || 'A command failed in a test box.'
@@ -32,24 +36,25 @@ async function probe(backend: Backend): Promise<string | undefined> {
 const probes = new Map<Backend, Promise<string | undefined>>()
 
 /** A failure is forgotten, since a background process outlives the remedy. */
-async function problemOf(backend: Backend): Promise<string | undefined> {
-  if (!probes.has(backend)) probes.set(backend, probe(backend))
+async function problemOf(backend: Backend, options: SetUpOptions): Promise<string | undefined> {
+  if (!probes.has(backend)) probes.set(backend, probe(backend, options))
   const problem = await probes.get(backend)
   if (problem) probes.delete(backend)
+  options.signal?.throwIfAborted()
   return explain(backend, problem)
 }
 
 /** Opens a box only in the named sandbox, or the default one: another's first box may take an image and a boot. */
-export async function describeSandboxes(name?: string): Promise<SandboxStatus[]> {
+export async function describeSandboxes(name?: string, options: SetUpOptions = {}): Promise<SandboxStatus[]> {
   const chosen = backendNamed(name)
-  const problem = await problemOf(chosen)
+  const problem = await problemOf(chosen, options)
   return backends.map((one) => ({ name: one.name, guarantees: one.guarantees, chosen: one === chosen, problem: one === chosen ? problem : explain(one, one.missing()) }))
 }
 
 /** The named sandbox, or this system's default. No other stands in for it, and nothing ever runs without one. */
-export async function selectSandbox(name?: string): Promise<Sandbox> {
+export async function selectSandbox(name?: string, options: SetUpOptions = {}): Promise<Sandbox> {
   const backend = backendNamed(name)
-  const problem = await problemOf(backend)
+  const problem = await problemOf(backend, options)
   if (problem) throw new UserError('sandbox', `Repository code runs only in a sandbox, and ${backend.name} does not work here.\n${problem}`)
   return backend
 }

@@ -83,16 +83,29 @@ export interface Box {
    * Arguments, variables and all that comes out are translated unasked. Input and written files are not, since they may be a user's text.
    */
   locate(text: string): string
+  /** As in `Sandbox`. A command's `timeoutMs` is multiplied by it unasked; a caller's own timers are not. */
+  slowdown: number
   close(): Promise<void>
 }
 
 export interface Sandbox {
   name: string
   guarantees: readonly Guarantee[]
+  /** How many times longer than usual work takes here, and so every deadline is. Default: 1. */
+  slowdown?: number
   open(spec: BoxSpec): Promise<Box>
 }
 
+export interface SetUpOptions {
+  onProgress?(text: string): void
+  /** Builds again what could have come from the cache. */
+  rebuild?: boolean
+  signal?: AbortSignal
+}
+
 export interface Backend extends Sandbox {
+  /** Builds what its boxes need, and returns what the user should know of them. */
+  setUp?(options: SetUpOptions): Promise<string[]>
   /** What this machine plainly lacks, if anything. It starts nothing and builds nothing. */
   missing(): string | undefined
   /** What the user can do about a box that would not open on this machine. */

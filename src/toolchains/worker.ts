@@ -54,7 +54,7 @@ function startResident(box: ResidentBox, tool: string, argv: string[], { cwd, en
     seen = box.written.length
     stderr = ''
     let late = false
-    const timer = setTimeout(() => ((late = true), child.kill()), timeoutMs)
+    const timer = setTimeout(() => ((late = true), child.kill()), timeoutMs * box.slowdown)
     child.stdin.write(`${box.locate(JSON.stringify({ request, replyFile, stays: true, changed }))}\n`)
     let line = await lines.next()
     while (!line.done && line.value !== replyFile) line = await lines.next()

@@ -9,9 +9,9 @@ import { text } from 'node:stream/consumers'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { toChanges } from '../../src/core/tree.ts'
 import { projectRoot, scratch } from '../support/repo.ts'
-import { folderOf, openBox, processesWith, promises } from './support.ts'
+import { childrenOf, folderOf, isRunning, openBox, processesWith, promises } from './support.ts'
 
-const patiently = { timeout: 30_000 }
+const patiently = { timeout: 60_000 }
 /** Leaves a child running, which says so. */
 const background = (marker) => `sh -c 'echo up; sleep 1000; : ${marker}' &`
 /** The same, in a session of its own. macOS has no `setsid`. */
@@ -20,6 +20,9 @@ const daemon = (marker) => `${process.platform === 'linux' ? 'setsid' : "perl -M
 /** Holds a back end to what every box must do, and to each guarantee that it states. */
 export const describeConformance = (name, options = {}) => describe(`the ${name} sandbox`, options, () => {
   const has = (guarantee) => promises(name, guarantee)
+  // A guest's processes are not the host's. There they are known by a lock that they inherit, which is free once all have ended.
+  const marked = (marker, script) => (has('own-kernel') ? `exec 9>/tmp/${marker}; flock -s 9; ${script}` : script)
+  const isAlive = async (box, marker) => (has('own-kernel') ? (await box.sh(`flock -n /tmp/${marker} true`)).code !== 0 : processesWith(marker).length > 0)
 
   describe('files', () => {
     test('layers and changes merge, and no write reaches a layer or the next box', async () => {
@@ -137,7 +140,7 @@ export const describeConformance = (name, options = {}) => describe(`the ${name}
       onTestFinished(() => void vi.unstubAllEnvs())
       const box = await openBox(name, { env: { BOX: 'a b\n$c', PATH: '/repo/bin' } })
       const env = JSON.parse((await box.node('console.log(JSON.stringify(process.env))', { env: { ONE: '' } })).stdout)
-      expect(Object.keys(env).filter((key) => !/^_*CF/.test(key)).sort()).toEqual(['BOX', 'HOME', 'LANG', ...(has('own-files') ? [] : ['MERGEPROOF_BOX']), 'ONE', 'PATH', 'PWD', 'TMPDIR'])
+      expect(Object.keys(env).filter((key) => !/^_*CF/.test(key)).sort()).toEqual(['BOX', 'HOME', 'LANG', ...(has('own-files') ? [] : ['MERGEPROOF_BOX']), ...(box.slowdown > 1 ? ['MERGEPROOF_SLOWDOWN'] : []), 'ONE', 'PATH', 'PWD', 'TMPDIR'])
       expect(env).toMatchObject({ BOX: 'a b\n$c', PATH: expect.stringMatching(/^\/repo\/bin:/) })
       // Through stdin, where no path is translated.
       const input = JSON.stringify([join(folderOf({ file: 'host' }), 'file'), join(projectRoot, 'README.md'), '/etc/shadow', '/proc/1/root/etc/shadow'])
@@ -202,20 +205,22 @@ export const describeConformance = (name, options = {}) => describe(`the ${name}
 
     test('a command that is ended as it starts leaves nothing running', async () => {
       const [box, marker] = [await openBox(name), randomUUID()]
-      for (let timeoutMs = 0; timeoutMs < 25; timeoutMs++) expect(await box.sh(`sleep 1000; : ${marker}`, { timeoutMs })).toMatchObject({ cap: 'time' })
-      await expect.poll(() => processesWith(marker), patiently).toEqual([])
-    }, 60_000)
+      for (let timeoutMs = 0; timeoutMs < 25; timeoutMs += box.slowdown > 1 ? 6 : 1) expect(await box.sh(marked(marker, `sleep 1000; : ${marker}`), { timeoutMs })).toMatchObject({ cap: 'time' })
+      await expect.poll(() => isAlive(box, marker), patiently).toBe(false)
+    })
 
     test.each(['exit', 'kill', 'abort', 'close'])('children do not outlive %s', async (ending) => {
       // Without a process table for each command, a child that leaves its group ends only with the box.
       const child = has('own-processes') || ending === 'close' ? daemon : background
       const [box, marker, abort] = [await openBox(name), randomUUID(), new AbortController()]
-      const command = box.spawn(['sh', '-c', `${child(marker)} read line`], { signal: abort.signal })
+      const command = box.spawn(['sh', '-c', marked(marker, `${child(marker)} read line`)], { signal: abort.signal })
       await once(command.stdout, 'data')
-      expect(processesWith(marker)).not.toEqual([])
+      expect(await isAlive(box, marker)).toBe(true)
+      const machines = childrenOf(process.pid)
+      expect(machines).not.toEqual([])
       await { exit: () => command.stdin.end('\n'), kill: command.kill, abort: () => abort.abort(), close: box.close }[ending]()
       expect(await command.exited).toEqual({ code: ending === 'exit' ? 0 : null })
-      await expect.poll(() => processesWith(marker), patiently).toEqual([])
+      await expect.poll(() => (ending === 'close' && has('own-kernel') ? machines.some(isRunning) : isAlive(box, marker)), patiently).toBe(false)
     })
 
     test("a box gets no open file of its host process, dies when that is killed, and leaves only its agent's compiled code", async () => {
@@ -225,12 +230,17 @@ export const describeConformance = (name, options = {}) => describe(`the ${name}
         const box = await (await selectSandbox('${name}')).open({ layers: [] })
         box.spawn(['sh', '-c', ${JSON.stringify(`touch a /tmp/a; [ -e /proc/$$/fd/40 ] && echo leaked; ${daemon(marker)} wait`)}]).stdout.pipe(process.stdout)`
       const stdio = [...Array.from({ length: 40 }, (_, fd) => (fd === 1 ? 'pipe' : 'ignore')), 'pipe']
-      const host = spawn(process.execPath, ['-e', script], { stdio, env: { ...process.env, MERGEPROOF_HOME: home, TMPDIR: home } })
+      // In a new home, a guest's image would be built again.
+      const cache = has('own-kernel') ? {} : { MERGEPROOF_HOME: home }
+      const host = spawn(process.execPath, ['-e', script], { stdio, env: { ...process.env, ...cache, TMPDIR: home } })
       const [said] = await once(host.stdout, 'data')
+      const machines = childrenOf(host.pid)
       host.kill('SIGKILL')
+      expect(machines).not.toEqual([])
+      await expect.poll(() => machines.filter(isRunning), patiently).toEqual([])
       expect(String(said)).toBe('up\n')
       await expect.poll(() => processesWith(marker), patiently).toEqual([])
-      expect(readdirSync(home, { recursive: true }).filter((path) => !path.startsWith('cache/runtime/agent')).sort()).toEqual(['cache', 'cache/runtime'])
+      expect(readdirSync(home, { recursive: true }).filter((path) => !path.startsWith('cache/runtime/agent')).sort()).toEqual(has('own-kernel') ? [] : ['cache', 'cache/runtime'])
     })
 
     test('a box that is closed, aborted or cannot open says so', async () => {

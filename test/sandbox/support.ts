@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process'
+import { spawnSync } from 'node:child_process'
 import { onTestFinished } from 'vitest'
 import { backends, selectSandbox } from '../../src/sandbox/select.ts'
 import { scratch, writeFiles } from '../support/repo.ts'
@@ -23,8 +23,13 @@ export async function openBox(name, spec = {}) {
   }
 }
 
-/** The ids of the host's processes whose command line holds `marker`. */
-export function processesWith(marker) {
-  const lines = execFileSync('ps', ['-A', '-ww', '-o', 'pid=,args='], { encoding: 'utf8', maxBuffer: Infinity }).split('\n')
-  return lines.filter((line) => line.includes(marker)).map((line) => String(Number.parseInt(line)))
+function processes() {
+  const { stdout, pid: own } = spawnSync('ps', ['-A', '-ww', '-o', 'pid=,ppid=,stat=,args='], { encoding: 'utf8', maxBuffer: Infinity })
+  const rows = [...stdout.matchAll(/^ *(\d+) +(\d+) +(\S+) +(.*)/gm)].map(([, pid, parent, state, args]) => ({ pid, parent, state, args }))
+  return rows.filter(({ pid, state }) => pid !== String(own) && !state.startsWith('Z'))
 }
+
+/** The ids of the host's processes whose command line holds `marker`. */
+export const processesWith = (marker) => processes().filter(({ args }) => args.includes(marker)).map(({ pid }) => pid)
+export const childrenOf = (id) => processes().filter(({ parent }) => parent === String(id)).map(({ pid }) => pid)
+export const isRunning = (id) => processes().some(({ pid }) => pid === id)

@@ -1,7 +1,9 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process'
+import type { Readable, Writable } from 'node:stream'
 import { messageOf } from '../../core/errors.ts'
+import { readFrames } from '../frames.ts'
 import { megabyte, memoryPollMs } from '../limits.ts'
-import { receive, send, type Command, type Contents, type Done, type Reply, type Request } from '../protocol.ts'
+import { send, type Collected, type Command, type Contents, type Done, type Reply, type Request } from '../protocol.ts'
 import type { Caps, Exit } from '../types.ts'
 import { applyChanges, readFile } from './files.ts'
 import { memoryUnder } from './memory.ts'
@@ -16,9 +18,10 @@ export interface Launched {
 /** What a back end does from the inside. */
 export interface Machine {
   /** Builds the tree. Runs once, before any command. */
-  prepare(contents: Contents): void
+  prepare(contents: Contents): void | Promise<void>
   /** Starts a command that cannot reach the agent, and whose descendants all end with it. */
   launch(command: Command, caps: Caps): Launched
+  collect?(): Collected
 }
 
 interface Running extends Launched {
@@ -26,10 +29,10 @@ interface Running extends Launched {
   verdict?: Exit
 }
 
-/** Answers the host on stdin and stdout until it hangs up. */
-export function serve(machine: Machine): void {
+/** Answers the host until it hangs up. */
+export function serve(machine: Machine, input: Readable = process.stdin, output: Writable = process.stdout): void {
   const running = new Map<number, Running>()
-  const reply = (id: number, message: Reply) => send(process.stdout, id, message)
+  const reply = (id: number, message: Reply) => send(output, id, message)
   let caps: Caps
 
   function end(command: Running, cap?: Exit['cap']): void {
@@ -63,19 +66,23 @@ export function serve(machine: Machine): void {
   }
 
   async function answer(id: number, request: Exclude<Request, { type: 'input' | 'kill' }>): Promise<Omit<Done, 'type'>> {
+    if (request.type === 'ping') return {}
+    if (request.type === 'collect') return machine.collect!()
     if (request.type === 'spawn') return { exit: await run(id, request.command) }
     if (request.type === 'read') return { content: readFile(request.path) }
     if (request.type === 'write') {
       applyChanges(request.changes)
     } else {
       caps = request.contents.caps
-      machine.prepare(request.contents)
-      if (Number.isFinite(caps.memoryMb)) setInterval(enforceMemory, memoryPollMs)
+      await machine.prepare(request.contents)
+      input.on('end', () => process.exit())
+      if (Number.isFinite(caps.memoryMb)) setInterval(enforceMemory, memoryPollMs * (request.contents.slowdown ?? 1))
     }
     return {}
   }
 
-  receive<Request>(process.stdin, (id, request) => {
+  readFrames(input, (frame) => {
+    const [id, request] = frame as [number, Request]
     const command = running.get(id)
     if (request.type === 'kill') return command && end(command, request.cap)
     if (request.type === 'input') return void (request.data ? command?.child.stdin.write(request.data) : command?.child.stdin.end())
@@ -84,5 +91,4 @@ export function serve(machine: Machine): void {
       (error) => reply(id, { type: 'failed', message: messageOf(error) }),
     )
   })
-  process.stdin.on('end', () => process.exit())
 }

@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process'
 import { mkdir } from 'node:fs/promises'
-import { join, posix, resolve } from 'node:path'
+import { join, resolve } from 'node:path'
 import { cacheDir } from '../../core/home.ts'
-import { contentsOf, openBox } from '../box.ts'
+import { contentsOf, mountsOf, openBox } from '../box.ts'
 import { connect } from '../connection.ts'
 import { megabyte } from '../limits.ts'
 import { ancestorsOf } from '../paths.ts'
@@ -23,8 +23,7 @@ async function open(spec: BoxSpec): Promise<Box> {
   const contents = contentsOf(spec)
   const network = spec.network ? networkAccess() : undefined
   const files = [...runtimeFiles(), [bwrap, guestBwrap] as const, ...(network?.files ?? [])]
-  const mounts = (spec.mounts ?? []).map((mount) => ({ ...mount, guest: posix.resolve('/', mount.guest) }))
-  mounts.sort((a, b) => a.guest.length - b.guest.length)
+  const mounts = mountsOf(spec)
   const layout: Layout = {
     layers: spec.layers.length,
     mounts: mounts.map(({ guest, writable }) => ({ guest, writable })),

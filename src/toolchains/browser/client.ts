@@ -32,7 +32,7 @@ export function connectDriver(box: Box, { root }: ProjectModel, chromium: string
   const call = <Method extends keyof Driver>(method: Method) =>
     (async (argument: unknown) => {
       const id = randomUUID()
-      const timer = setTimeout(() => child.kill(), callTimeoutMs)
+      const timer = setTimeout(() => child.kill(), callTimeoutMs * box.slowdown)
       child.stdin.write(`${JSON.stringify({ id, method, argument })}\n`)
       let line = await lines.next()
       while (!line.done && !line.value.startsWith(id)) line = await lines.next()

@@ -1,22 +1,24 @@
+import { paced } from '../../sandbox/pace.ts'
+
 export const buildTimeoutMs = 20 * 60_000
-export const seedTimeoutMs = 120_000
-export const startTimeoutMs = 60_000
+export const seedTimeoutMs = paced(120_000)
+export const startTimeoutMs = paced(60_000)
 /** For one request, and for one page to load and hydrate. */
-export const loadTimeoutMs = 45_000
+export const loadTimeoutMs = paced(45_000)
 /** A dev server compiles the app during the first load. */
-export const devLoadTimeoutMs = 150_000
+export const devLoadTimeoutMs = paced(150_000)
 /** For one call to the driver: a start, a page or a whole scenario. */
 export const callTimeoutMs = 6 * 60_000
 
 /** A page has settled when no request has been open for this long. */
-export const quietMs = 120
+export const quietMs = paced(120)
 /** A request that stays open longer is taken for a stream or a long poll. */
-export const openRequestMs = 5000
+export const openRequestMs = paced(5000)
 /** How long an app that threw before mounting gets to mount anyway. */
-export const crashGraceMs = 1000
+export const crashGraceMs = paced(1000)
 /** How long a scenario's step is retried on a settled page. */
-export const retryMs = 2000
-export const pollMs = 30
+export const retryMs = paced(2000)
+export const pollMs = paced(30)
 
 export const maxMessageChars = 700
 export const maxExcerptChars = 600

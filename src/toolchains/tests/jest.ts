@@ -3,7 +3,7 @@ import { stripVTControlCharacters } from 'node:util'
 import { z } from 'zod'
 import { runCommand } from '../command.ts'
 import { someScriptSays } from '../lint/linter.ts'
-import { testsTimeoutMs } from '../tool-limits.ts'
+import { jestTimeoutMs, testsTimeoutMs } from '../tool-limits.ts'
 import { crashOf, guestPathOf, requireInstalled, type Workbench } from '../workbench.ts'
 import { toSuiteRun } from './report.ts'
 import type { RawError, RawRun, Runner } from './runner.ts'
@@ -48,6 +48,7 @@ export const jest: Runner = {
     const measure = coverage ? ['--coverage', '--coverageReporters=json-summary', `--coverageDirectory=${out}`, '--coverageThreshold={}'] : ['--coverage=false']
     const node = someScriptSays(bench.project, dir, /--experimental-vm-modules/) ? ['node', '--experimental-vm-modules'] : ['node']
     const flags = ['--ci', '--json', `--outputFile=${out}.json`, '--silent', '--watchman=false', '--bail=0', '--passWithNoTests', ...measure]
+    if (bench.box.slowdown > 1) flags.push(`--testTimeout=${jestTimeoutMs * bench.box.slowdown}`)
     const paths = files ? ['--runTestsByPath', ...files.map((path) => guestPathOf(path))] : []
     const result = await bench.box.exec([...node, requireInstalled(bench, dir, 'jest').bin('jest'), ...flags, ...paths], { cwd: dir, timeoutMs: testsTimeoutMs })
     const report = await readReport(bench, `${out}.json`)

@@ -5,6 +5,7 @@ import { boxFolder } from '../../sandbox/types.ts'
 import { workDir } from '../browser/places.ts'
 import { saveFiles } from '../browser/saved-files.ts'
 import { staleFiles, type VitePlugin } from '../vite/forget.ts'
+import { paced } from '../../sandbox/pace.ts'
 import { defineWorker, type Turn } from '../worker.ts'
 import type { RawError, RawRun } from './runner.ts'
 
@@ -31,7 +32,7 @@ interface ProjectConfig {
   browser?: { enabled: boolean }
   globalSetup?: string[]
   isolate?: boolean
-  snapshotOptions: { updateSnapshot: string }
+  testTimeout: number; hookTimeout: number; snapshotOptions: { updateSnapshot: string }
 }
 
 interface Vitest {
@@ -108,6 +109,8 @@ async function create({ home, major, config, coverageProvider }: VitestRequest):
   process.env.TMPDIR = TMPDIR
   // A snapshot that is missing would otherwise be written, and pass.
   for (const { config: own } of [vitest, ...vitest.projects]) own.snapshotOptions.updateSnapshot = 'none'
+  // On a slow box, a test that timed out on the base too would excuse a real failure.
+  for (const own of new Set([vitest, ...vitest.projects].map(({ config }) => config))) Object.assign(own, { testTimeout: paced(own.testTimeout), hookTimeout: paced(own.hookTimeout) })
   return vitest
 }
 

@@ -1,0 +1,47 @@
+import { createHash } from 'node:crypto'
+import { chmodSync, copyFileSync, lstatSync, mkdirSync, readdirSync, realpathSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import { remove } from '../../core/cache.ts'
+import { keyOf } from '../../core/hash.ts'
+import { strangerId } from '../bubblewrap/layout.ts'
+import { megabyte } from '../limits.ts'
+import { cachedWithin } from './evict.ts'
+import { loneFile } from './guest/layout.ts'
+import { run } from './host.ts'
+import { slotBytes } from './limits.ts'
+
+/** EROFS needs no size in advance, no privilege to make, and no work from the guest to read. */
+export async function makeDisk(folder: string, disk: string, owner: number): Promise<void> {
+  await run('mkfs.erofs', ['--quiet', '-x-1', `--force-uid=${owner}`, `--force-gid=${owner}`, disk, folder])
+  if (statSync(disk).size > slotBytes) throw new Error(`${folder} is over ${slotBytes / 1024 / megabyte} GB, too large for a microVM.`)
+  // A jailed Firecracker reads it as another user.
+  chmodSync(disk, 0o644)
+}
+
+/** As git tells that a file is unchanged. A hard-linked file's change time is left out, since each new link moves it. */
+function fingerprint(top: string): string {
+  const hash = createHash('sha256')
+  function add(path: string): void {
+    const stat = lstatSync(path)
+    const content = stat.isDirectory() ? [] : [stat.ino, stat.size, stat.mtimeMs, stat.nlink === 1 && stat.ctimeMs]
+    hash.update(`${path.slice(top.length)}\0${stat.mode},${content.join()}\0`)
+    if (stat.isDirectory()) for (const name of readdirSync(path).sort()) add(`${path}/${name}`)
+  }
+  add(top)
+  return hash.digest('hex')
+}
+
+/** Returns a function that gives the read-only disk of a host folder or file, as that is now. */
+export function diskOf(hostPath: string): () => Promise<string> {
+  const path = realpathSync(hostPath)
+  const key = keyOf(fingerprint(path))
+  async function build(dir: string): Promise<void> {
+    if (statSync(path).isDirectory()) return makeDisk(path, join(dir, 'disk'), strangerId)
+    const holder = join(dir, 'holder')
+    mkdirSync(holder)
+    copyFileSync(path, join(holder, loneFile))
+    await makeDisk(holder, join(dir, 'disk'), strangerId)
+    await remove(holder)
+  }
+  return async () => join(await cachedWithin('vm-disks', key, build), 'disk')
+}

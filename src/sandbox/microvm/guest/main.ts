@@ -1,0 +1,58 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
+import { createServer } from 'node:net'
+import { join } from 'node:path'
+import { serve, type Machine } from '../../agent/serve.ts'
+import { launch } from '../../bubblewrap/launch.ts'
+import { disk, stage, stagedLayer, stagedMount } from '../../bubblewrap/layout.ts'
+import { bind, mountAll, overlay, runTool, type Mount } from '../../bubblewrap/mount.ts'
+import { prepare } from '../../bubblewrap/prepare.ts'
+import { megabyte } from '../../limits.ts'
+import { agentSocket, diskDevice, loneFile, readyWords, type Waking } from './layout.ts'
+import { trackOutputs } from './outputs.ts'
+import { readyToWake } from './wake.ts'
+
+/** Puts the box's disks where bubblewrap would have put the host's folders. What is written to a mount stays in memory. */
+function stageDisks({ layout: { layers, mounts }, firstSlot, caps }: Waking): void {
+  const raw = (index: number) => `${stage}/raw/${index}`
+  const targets = [...Array.from({ length: layers }, (_, index) => stagedLayer(index)), ...mounts.map((_, index) => raw(index))]
+  for (const folder of [...targets, `${stage}/mounts`]) mkdirSync(folder, { recursive: true })
+  mountAll([
+    ['tmpfs', disk, 'tmpfs', `nosuid,nodev,mode=755,size=${caps.diskMb * megabyte}`],
+    ...targets.map((target, index): Mount => [diskDevice(firstSlot + index), target, 'erofs', 'ro,nosuid,nodev']),
+  ])
+  mountAll(mounts.map(({ writable }, index) => {
+    const [file, target] = [join(raw(index), loneFile), stagedMount(index)]
+    if (existsSync(file)) {
+      writeFileSync(target, '')
+      return bind(file, target)
+    }
+    mkdirSync(target)
+    return writable ? overlay([raw(index)], target, true) : bind(raw(index), target)
+  }))
+}
+
+const wake = await readyToWake()
+mkdirSync(disk)
+let collect: Machine['collect']
+
+const machine: Machine = {
+  launch,
+  collect: () => collect!(),
+  async prepare(contents) {
+    const waking = contents as Waking
+    await wake(waking.seed, waking.nowMs)
+    server.close()
+    stageDisks(waking)
+    collect = trackOutputs(new Map(waking.layout.mounts.flatMap(({ writable }, index) => (writable ? [[String(index), stagedMount(index)]] : []))))
+    prepare(waking.layout, contents)
+  },
+}
+
+const server = createServer((socket) => serve(machine, socket.on('error', () => {}), socket)).listen(agentSocket)
+await once(server, 'listening')
+server.once('connection', () => console.log(readyWords))
+// Whatever a box's start reads is then in the snapshot's memory.
+runTool('sh', ['-c', 'for tool in mount find chown bwrap prlimit; do $tool --version; done'])
+spawn('socat', ['-b65536', process.argv[2]!, `UNIX-CONNECT:${agentSocket}`], { stdio: 'inherit' })

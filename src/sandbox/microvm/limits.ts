@@ -1,0 +1,33 @@
+import { availableParallelism } from 'node:os'
+import { megabyte } from '../limits.ts'
+
+/** For a box's layers and mounts. With the runtime's disks, this fills the 19 interrupts that Firecracker has on x86. */
+export const diskSlots = 10
+/** What a guest takes each slot to hold. A restored guest never asks again, so no disk may be larger. */
+export const slotBytes = 64 * 1024 * megabyte
+
+/** How much longer work takes under emulation. */
+export const emulationSlowdown = 15
+/** An accelerated kernel reaches its first program in under a second. */
+export const trialBootMs = 5000
+export const bootTimeoutMs = 30_000
+export const retryMs = 10
+
+/** The rest of a guest's memory is for its kernel, its agent and the files that it reads. */
+export const commandsShareOfMemory = 0.8
+/** How much of what a box wrote comes back in one reply, unless one file is larger. */
+export const collectBytes = 16 * megabyte
+export const collectFiles = 1000
+/** What even an empty file costs the host. */
+export const entryBytes = 4096
+
+/** Room in the cache. Beyond it, the entries that have been idle longest go. */
+export const keptBytes = { 'vm-disks': 16 * 1024 * megabyte, 'vm-snapshots': 2 * 1024 * megabyte }
+/** An entry that was handed out this recently may be about to be opened. */
+export const evictionGraceMs = 30 * 60_000
+
+export const cpus = Math.min(4, availableParallelism())
+/** Emulated processors spin while they wait for one another, and the gates' boxes already run side by side. */
+export const emulatedCpus = 1
+/** The host lends only what a guest touches. */
+export const usualMemoryMb = 8192

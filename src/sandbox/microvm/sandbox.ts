@@ -1,0 +1,78 @@
+import { randomBytes } from 'node:crypto'
+import { contentsOf, mountsOf, openBox } from '../box.ts'
+import { bubblewrap } from '../bubblewrap/sandbox.ts'
+import type { Backend, Box, BoxSpec } from '../types.ts'
+import { diskOf } from './disks.ts'
+import type { Waking } from './guest/layout.ts'
+import { findProgram, isSupported } from './host.ts'
+import { commandsShareOfMemory, diskSlots } from './limits.ts'
+import { withOutputs } from './outputs.ts'
+import { provideSnapshot, restore } from './snapshot.ts'
+import type { Driver } from './vmm.ts'
+
+const seedBytes = 64
+const downloadsNote = 'Packages are downloaded in a bubblewrap box, with their scripts off. All repository code runs in the microVM.'
+
+/** A guest has no network. A download runs only a package manager, and gets none of the tree. */
+function openOnline(spec: BoxSpec): Promise<Box> {
+  if (spec.layers.length > 0 || spec.changes?.length) throw new Error('A box with a network is not a microVM, so it cannot hold a repository.')
+  return bubblewrap.open(spec)
+}
+
+async function open(driver: Driver, spec: BoxSpec): Promise<Box> {
+  if (spec.network) return openOnline(spec)
+  const contents = contentsOf(spec)
+  const mounts = mountsOf(spec)
+  const folders = [...spec.layers, ...mounts.map(({ host }) => host)]
+  if (folders.length > diskSlots) throw new Error(`A microVM takes ${diskSlots} layers and mounts, not ${folders.length}.`)
+  const [snapshot, disks] = await Promise.all([provideSnapshot(driver), Promise.all(folders.map(async (folder) => diskOf(folder)()))])
+  const caps = { ...contents.caps, memoryMb: Math.min(contents.caps.memoryMb, snapshot.memoryMb * commandsShareOfMemory) }
+  const writable = new Map(mounts.flatMap(({ host, writable }, index) => (writable ? [[String(index), host]] : [])))
+  const connection = await restore(driver, snapshot, disks)
+  const waking: Waking = {
+    ...contents,
+    caps,
+    slowdown: snapshot.slowdown,
+    seed: randomBytes(seedBytes),
+    nowMs: Date.now(),
+    firstSlot: snapshot.disks.length,
+    layout: { layers: spec.layers.length, mounts: mounts.map(({ guest, writable }) => ({ guest, writable })), runtime: [], root: true },
+  }
+  return openBox(withOutputs(connection, writable, caps), waking, spec.env ?? {})
+}
+
+/** The back end is the same for every monitor. */
+export function microvm(driver: Driver): Backend {
+  const needs = [
+    { program: driver.program, remedy: driver.install },
+    { program: 'mkfs.erofs', remedy: 'Install erofs-utils.' },
+    ...['apt-get', 'dpkg-deb'].map((program) => ({ program, remedy: "The guest is built from Debian's packages. Install apt and dpkg." })),
+    { program: 'bwrap', remedy: 'Install bubblewrap, in which packages are downloaded.' },
+  ]
+  const lacking = () => needs.filter(({ program }) => !findProgram(program))
+  const unfit = process.platform !== 'linux' || !isSupported
+  let slowdown = 1
+  return {
+    name: driver.name,
+    guarantees: ['own-kernel', ...bubblewrap.guarantees],
+    get slowdown() {
+      return slowdown
+    },
+    open: (spec) => open(driver, spec),
+    async setUp(options) {
+      const snapshot = await provideSnapshot(driver, options)
+      slowdown = snapshot.slowdown
+      const emulated = `No hardware virtualisation works here, so the microVM is emulated. It is slow, and deadlines are ${slowdown} times as long.`
+      return [...(snapshot.accelerator === 'emulation' ? [emulated] : []), ...driver.notes(), downloadsNote]
+    },
+    missing() {
+      if (unfit) return 'A microVM needs a Linux host, on x86-64 or arm64.'
+      if (lacking().length > 0) return `Not on PATH: ${lacking().map(({ program }) => program).join(', ')}.`
+      return driver.accelerators().length === 0 ? '/dev/kvm cannot be opened.' : undefined
+    },
+    remedy() {
+      if (unfit) return "The guest runs this machine's Node and its native packages. Run Mergeproof in a Linux virtual machine."
+      return [...new Set(lacking().map(({ remedy }) => remedy))].join(' ') || 'docs/microvm.md says what a microVM needs.'
+    },
+  }
+}
