@@ -10,6 +10,7 @@ import { scriptPath, sourcePath, upstreamsFile, workDir } from '../browser/place
 import { filesUnder, saveFiles } from '../browser/saved-files.ts'
 import type { BuildRequest, BuiltApp } from '../browser/types.ts'
 import { staleFiles, type VitePlugin } from '../vite/forget.ts'
+import { packModules } from '../vite/packs.ts'
 import { defineWorker, type Turn } from '../worker.ts'
 import type { Nuxt } from './kit.ts'
 import { loadWatchedApp, nitroPlugin } from './watched-app.ts'
@@ -28,6 +29,7 @@ interface ViteServer {
   transformRequest(url: string): Promise<unknown>
 }
 
+const entryScript = /\/nuxt\/dist\/app\/entry(\.async)?\.js$/
 const stampHeader = 'x-mergeproof-stamp'
 const stampRoute = '/__mergeproof/stamp'
 const startEnv = { ...process.env }
@@ -100,7 +102,7 @@ async function start({ seed: commands, upstreams, sessionPath, layout }: Request
     devtools: { enabled: false },
     features: { devLogs: false },
     // Vite is told of each change by hand, so that nothing depends on when an event arrives.
-    vite: { server: { watch: { ignored: [() => true] } } },
+    vite: { server: { watch: { ignored: [() => true] } }, plugins: [packModules(entryScript)] },
     nitro: { externals: { inline: [nitroPlugin] }, rollupConfig: { plugins: [listFiles], watch: { include: nitroPlugin } } },
   }, observe)
   writeFileSync(upstreamsFile, JSON.stringify(upstreams))

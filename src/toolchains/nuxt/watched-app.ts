@@ -14,7 +14,7 @@ export default defineEventHandler(async (event) => setUserSession(event, await r
 `
 
 interface Overrides extends Record<string, unknown> {
-  vite: object
+  vite: Record<string, unknown> & { plugins?: object[] }
   nitro: object
 }
 
@@ -33,7 +33,7 @@ export async function loadWatchedApp({ stamp, sessionPath }: Pick<BuildRequest, 
       telemetry: false,
       typescript: { typeCheck: false },
       // Nuxt 3 takes `debug: { hydration: true }` for "debug everything", so the flag behind it is set directly.
-      vite: { ...overrides.vite, define: { __VUE_PROD_HYDRATION_MISMATCH_DETAILS__: true }, plugins: instrument(stamp) },
+      vite: { ...overrides.vite, define: { __VUE_PROD_HYDRATION_MISMATCH_DETAILS__: true }, plugins: [...instrument(stamp), ...(overrides.vite.plugins ?? [])] },
       nitro: { ...overrides.nitro, plugins: [nitroPlugin], handlers: sessionPath ? [{ route: sessionPath, method: 'post', handler: sessionHandler }] : [] },
     },
   })
