@@ -19,14 +19,15 @@ function spread(graph: Graph, paths: string[], count: number): string[] {
   return [...new Set(Array.from({ length: count }, (_, at) => ranked[Math.floor(((at + 0.5) / count) * ranked.length)]?.path ?? []).flat())]
 }
 
-/** Small, sound edits of one kind, each to a file of its own. Empty if the repository has no such file. */
-export function editsOf(graph: Graph, kind: EditKind, count: number): Edit[] {
+/** Small, sound edits of one kind, each to a file of its own. Empty if the repository has no such file. A component's path must match `among`. */
+export function editsOf(graph: Graph, kind: EditKind, count: number, among = /./): Edit[] {
   const textOf = (path: string) => readText(graph.tree, path)!
   function edit(paths: (string | undefined)[], place: RegExp, replacement: (at: number) => string): Edit[] {
     const fitting = [...new Set(paths)].filter((path) => path !== undefined).filter((path) => !isTestCode(path) && place.test(textOf(path)))
     return spread(graph, fitting, count).map((path, at) => ({ [path]: textOf(path).replace(place, replacement(at)) }))
   }
-  const components = graph.components.length ? graph.components.map(({ path }) => path) : graph.tree.paths.filter((path) => path.endsWith('.vue'))
+  const all = graph.components.length ? graph.components.map(({ path }) => path) : graph.tree.paths.filter((path) => path.endsWith('.vue'))
+  const components = all.filter((path) => among.test(path ?? ''))
   if (kind === 'component') return edit(components, /(?<=<template>[^]*\sclass=")/, () => 'bench ')
   if (kind === 'shared type') return edit(graph.tree.paths.filter((path) => /(^|\/)(shared|types)\/.*(?<!\.d)\.ts$/.test(path)), /^export interface \w+ \{\n/m, () => '$&  bench?: string\n')
   if (kind === 'server route') return edit(graph.apiRoutes.map(({ path }) => path), /^export default define\w+\(.*=> \{\n/m, () => "$&  performance.mark('bench')\n")

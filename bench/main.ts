@@ -23,10 +23,12 @@ const { values, positionals: [repo] } = parseArgs({
     ci: { type: 'string', multiple: true },
     only: { type: 'string', default: parts.join() },
     edits: { type: 'string', default: editKinds.join() },
+    components: { type: 'string', default: '.' },
     samples: { type: 'string', default: '3' },
   },
 })
 const wanted = values.only.split(',')
+const among = new RegExp(values.components)
 const samples = Number(values.samples)
 if (wanted.some((part) => !parts.includes(part)) || !(samples >= 1)) throw new Error(`--only takes some of ${parts.join()}, and --samples a number from 1.`)
 const kinds = editKinds.filter((kind) => values.edits.split(',').includes(kind))
@@ -59,7 +61,7 @@ const subject = await cloneSubject(repo ?? (await copyExample()), join(folder, '
 try {
   const graph = indexProject(subject.snapshot, subject.project, subject.environment.installedDir)
   const lines = graph.tree.paths.filter(graph.factsOf).reduce((sum, path) => sum + String(graph.tree.read(path)).split('\n').length, 0)
-  const [typical = {}] = editsOf(graph, 'component', 1)
+  const [typical = {}] = editsOf(graph, 'component', 1, among)
   const typicalAs = (mark: string) => Object.fromEntries(Object.entries(typical).map(([path, text]) => [path, text.replace('bench ', `bench-${mark} `)]))
   console.log(`${repo ?? 'The example'}: ${formatCount(lines)} lines, ${availableParallelism()} cores, Node ${process.versions.node}.\n`)
   row('Work', 'Wall time', 'CPU time', 'Peak memory', 'Faster than CI', 'Target', 'Notes')
@@ -74,7 +76,7 @@ try {
   if (wanted.includes('quick')) {
     const start = async () => (await timeVerify(subject, {}, '--quick').finally(() => backgroundAtRest(subject.dir))).result
     costRow('starting every worker', [await measure(start)])
-    for (const kind of kinds) costRow(`\`verify --quick\`, warm: ${kind}`, await timeWarm(subject, editsOf(graph, kind, samples)), { times: kind === 'component' ? 20 : 10 })
+    for (const kind of kinds) costRow(`\`verify --quick\`, warm: ${kind}`, await timeWarm(subject, editsOf(graph, kind, samples, among)), { times: kind === 'component' ? 20 : 10 })
     if (wanted.includes('full')) {
       await backgroundAtRest(subject.dir)
       costRow('`verify`, base cached and compiler warm', [await timeVerify(subject, typicalAs('warm'))], { times: 2 })

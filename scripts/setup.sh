@@ -145,9 +145,9 @@ find_missing() {
   has bwrap || missing=' bubblewrap'
   has git || missing="$missing git"
   [ -n "$MERGEPROOF_CHROMIUM" ] && return
-  for browser in chromium chromium-browser google-chrome google-chrome-stable; do has $browser && return; done
+  for browser in chromium-headless-shell chromium chromium-browser google-chrome google-chrome-stable; do has $browser && return; done
   # Ubuntu's chromium is a snap, which cannot run in the sandbox.
-  grep -qx ID=ubuntu /etc/os-release 2>/dev/null || missing="$missing chromium fonts-liberation"
+  grep -qx ID=ubuntu /etc/os-release 2>/dev/null || missing="$missing chromium-headless-shell fonts-liberation"
 }
 
 install_programs() {

@@ -50,7 +50,8 @@ export interface GateInput extends BaseInput {
   /** The base in the candidate's own workers, if those are warm. What it shows is kept in memory only. */
   warmBase?: BaseInput
   request: CheckRequest
-  impact(): Promise<Impact>
+  /** `inert` are the changed files that the quick pass leaves to the linter and the compiler. */
+  impact(): Promise<Impact & { inert: string[] }>
 }
 
 /** What a gate found. The verifier adds timing, waivers and redaction. */

@@ -8,7 +8,7 @@ import type { Finding } from '../toolchains/findings.ts'
 import { checkWithMypy, isCheckedByMypy, mypyMounts } from '../toolchains/python/mypy.ts'
 import { runnerMounts } from '../toolchains/tests/brought.ts'
 import { needsBroughtRunner } from '../toolchains/tests/suites.ts'
-import { checkTypes, mergeTypeRuns, type TypeRun } from '../toolchains/typescript/check.ts'
+import { checkTypes, mergeTypeRuns, type Pass, type TypeRun } from '../toolchains/typescript/check.ts'
 import { checkerFor } from '../toolchains/typescript/checker.ts'
 import { isTyped, typeRootOf } from '../toolchains/typescript/projects.ts'
 import { folderOf, isInside } from '../toolchains/workbench.ts'
@@ -30,7 +30,7 @@ export function appTypeRoot(base: Revision): string | undefined {
 
 const checkerOf = async ({ sandbox }: BaseInput, { tree, environment }: Revision, dir: string) => checkerFor(sandbox, { tree, installedDir: (await environment()).installedDir }, dir)
 
-async function run(input: BaseInput, revision: Revision, dir: string, quick = false): Promise<Run> {
+async function run(input: BaseInput, revision: Revision, dir: string, pass: Pass = 'full'): Promise<Run> {
   const { base, sandbox } = input
   const command = base.project.config.commands.types
   const { installedDir } = await revision.environment()
@@ -45,10 +45,10 @@ async function run(input: BaseInput, revision: Revision, dir: string, quick = fa
   if (base.project.toolchain === 'python') return withBench(revision, { mounts: await mypyMounts(await base.graph(), await base.environment()) }, checkWithMypy)
   const checker = await checkerOf(input, revision, dir)
   const resident = { name: `types ${dir}`, restartOn: 'config' } as const
-  return { checker: checker.name, ...(await withBench(revision, { mounts: [...mounts, ...checker.mounts], scratch, resident }, (bench) => checkTypes(bench, checker, dir, quick))) }
+  return { checker: checker.name, ...(await withBench(revision, { mounts: [...mounts, ...checker.mounts], scratch, resident }, (bench) => checkTypes(bench, checker, dir, pass))) }
 }
 
-const runBase = (input: BaseInput, dir: string, quick?: boolean) => input.cached(['types', dir], () => run(input, input.base, dir, quick))
+const runBase = (input: BaseInput, dir: string, pass?: Pass) => input.cached(['types', dir], () => run(input, input.base, dir, pass))
 
 function refuseStopped({ stopped: [config], findings }: TypeRun): void {
   if (config) throw new Error(`the compiler stops at an error in ${config} before it checks any type: ${claim('types', findings).slice(0, 2).map(formatDiagnostic).join('; ')}`)
@@ -106,7 +106,8 @@ export const typesGate: Gate = {
   async heat(input) {
     const dir = input.base.project.config.commands.types ? undefined : appTypeRoot(input.base)
     if (dir === undefined || input.base.project.toolchain === 'python' || !(await checkerOf(input, input.candidate, dir)).library) return
-    for (const revision of [afresh(input.candidate), input.candidate]) await run(input, revision, dir, true)
+    await run(input, afresh(input.candidate), dir, 'quick')
+    await run(input, input.candidate, dir, 'rehearsal')
   },
 
   async check(input) {
@@ -118,12 +119,12 @@ export const typesGate: Gate = {
       for (const dir of roots) runs.push(await each(dir))
       return { ...mergeTypeRuns(runs), checker: [...new Set(runs.map(({ checker }) => checker))].join(', ') }
     }
-    const onBase = () => runAll(async (dir) => runBase(await nearestBase(input), dir, candidate.isWarm))
+    const onBase = () => runAll(async (dir) => runBase(await nearestBase(input), dir, candidate.isWarm ? 'quick' : 'full'))
     let after: Run
     try {
       // With the base's configs, no code of the change's runs in the compiler's box. It can then serve the full proof too.
       const revision = (await candidate.shape()).config ? candidate : input.warmCandidate
-      after = await runAll((dir) => (input.request.level === 'full' ? run(input, afresh(revision), dir) : run(input, revision, dir, true)))
+      after = await runAll((dir) => (input.request.level === 'full' ? run(input, afresh(revision), dir) : run(input, revision, dir, 'quick')))
     } catch (error) {
       return blameChange('types', error, onBase)
     }

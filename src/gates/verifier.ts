@@ -16,6 +16,7 @@ import type { Environment, Snapshot } from '../workspace/types.ts'
 import { createBaseCache, createMemoryCache } from './cache.ts'
 import { claim } from './findings.ts'
 import type { BaseInput, Gate, GateInput, GateOutcome, Revision } from './gate.ts'
+import { inertPaths } from './inert.ts'
 import { lintGate } from './lint.ts'
 import { hasRoom } from './memory.ts'
 import { renderGate } from './render/gate.ts'
@@ -41,16 +42,16 @@ export interface VerifierOptions {
   sandbox: Sandbox
   /** Beside those in the config. */
   waive?: string[]
-  /** Keeps workers running from one quick pass to the next. The full proof takes only the compiler from them. */
+  /** Keeps workers running from one quick pass to the next. The full proof takes only the linter and the compiler from them. */
   resident?: boolean
   signal?: AbortSignal
   onProgress?(text: string): void
 }
 
 /** Runs the gates side by side, as far as cores and free memory go. The slowest are last in the list, so they start first. */
-async function sideBySide<Result>(run: (gate: Gate) => Promise<Result>, residents?: Residents): Promise<Result[]> {
+async function sideBySide<Result>(run: (gate: Gate) => Promise<Result>, residents?: Residents, most = availableParallelism()): Promise<Result[]> {
   while (!hasRoom() && (await residents?.evict()));
-  let lanes = Math.min(gates.length, availableParallelism())
+  let lanes = Math.min(gates.length, most)
   while (lanes > 1 && !hasRoom(lanes)) lanes--
   const waiting = [...gates]
   const judged = new Map<Gate, Result>()
@@ -100,7 +101,11 @@ export function createVerifier({ snapshot, project, sandbox, waive = [], residen
     const { changes, level } = request
     const rebuild = level === 'full' && setUpBuilds(project) && changes.some(({ path }) => !isTestCode(path))
     const candidate = revisionOf(changes, level === 'quick', rebuild)
-    const impact = once(async () => impactOf(await base.graph(), await candidate.graph(), changes.map(({ path }) => path)))
+    const impact = once(async () => {
+      const [before, after] = [await base.graph(), await candidate.graph()]
+      const inert = level === 'quick' ? inertPaths(before, after, changes) : []
+      return { ...impactOf(before, after, changes.map(({ path }) => path), inert), inert }
+    })
     const warmCandidate = candidate.isWarm || rebuild ? candidate : revisionOf(changes, true)
     return { ...baseInput, candidate, warmCandidate, warmBase: candidate.isWarm ? warmBase : undefined, request, impact }
   }
@@ -141,7 +146,9 @@ export function createVerifier({ snapshot, project, sandbox, waive = [], residen
       }
       const summary = `Rules on ${plural(request.changes.length, 'changed file')}`
       const first = preflight && (await judge('preflight', async () => ({ status: 'checked', summary, diagnostics: preflight(await base.graph(), await input.candidate.graph()) })))
-      const rest = await sideBySide(async (gate) => (request.only?.includes(gate.name) === false ? notRun(gate.name) : judge(gate.name, () => gate.check(input))), residents)
+      // Warm gates spend much of their time waiting, so none queues for a core.
+      const lanes = input.candidate.isWarm && heated.size ? gates.length : undefined
+      const rest = await sideBySide(async (gate) => (request.only?.includes(gate.name) === false ? notRun(gate.name) : judge(gate.name, () => gate.check(input))), residents, lanes)
       return { ...toVerdict(request.level, all, first ? [first, ...rest] : rest), sandbox: sandbox.name }
     }),
 

@@ -10,7 +10,7 @@ const prose = /(^|\/)(LICENSE|CODEOWNERS|\.gitignore|\.editorconfig)[^/]*$|(^|\/
 const opaqueImport = /^(node:)?(fs|child_process)\b|^(@nuxt\/test-utils(\/e2e|\/playwright)?|@playwright\/test|supertest|execa|tinyexec|tinyglobby|fast-glob|globby|glob)$|^(subprocess|runpy|pkgutil|importlib)$/
 
 /** `paths` and every file that depends on them, in either graph. */
-function dependents(graphs: Graph[], paths: Iterable<string>, follows: (edge: Edge) => boolean = () => true): Set<string> {
+export function dependents(graphs: Graph[], paths: Iterable<string>, follows: (edge: Edge) => boolean = () => true): Set<string> {
   const reached = new Set(paths)
   for (const path of reached) for (const graph of graphs) for (const edge of graph.edgesTo(path)) if (follows(edge)) reached.add(edge.from.path)
   return reached
@@ -26,11 +26,11 @@ function possibleUsers(graphs: Graph[], after: Graph, reached: Set<string>): str
   })
 }
 
-/** The tests and pages that a change to `paths` can affect. When edges cannot tell, it picks more. */
-export function impactOf(before: Graph, after: Graph, paths: readonly string[]): Impact {
+/** The tests and pages that a change to `paths` can affect. When edges cannot tell, it picks more. Those that are `inert` show only to a test that reads the tree. */
+export function impactOf(before: Graph, after: Graph, paths: readonly string[], inert: readonly string[] = []): Impact {
   const graphs = [before, after]
-  const changed = paths.filter((path) => !prose.test(path) || graphs.some((graph) => graph.edgesTo(path).length > 0))
-  if (changed.length === 0) return { tests: [], pages: [], everything: false }
+  const changed = paths.filter((path) => !inert.includes(path) && (!prose.test(path) || graphs.some((graph) => graph.edgesTo(path).length > 0)))
+  if (changed.length === 0 && inert.length === 0) return { tests: [], pages: [], everything: false }
   const app = after.apps[0]!
   const isImported = (path: string) => graphs.some((graph) => graph.edgesTo(path).some(({ from }) => from.path !== path))
   const pagePaths = new Set(graphs.flatMap(({ pages }) => pages.map(({ path }) => path)))
@@ -49,7 +49,7 @@ export function impactOf(before: Graph, after: Graph, paths: readonly string[]):
 
   const { configs, isLoaded } = testSetupOf(after)
   const isOpaque = (path: string) => after.factsOf(path)?.imports.some(({ specifier }) => opaqueImport.test(specifier))
-  const unsure = dependents([after], changed.every(isTestCode) ? [] : after.tree.paths.filter((path) => isOpaque(path) && (isTestCode(path) || isLoaded(path))))
+  const unsure = dependents([after], [...changed, ...inert].every(isTestCode) ? [] : after.tree.paths.filter((path) => isOpaque(path) && (isTestCode(path) || isLoaded(path))))
   // Set-up files, mocks and snapshots serve tests that never import them.
   const servesAll = (path: string) => configs.has(path) || isLoaded(path) || (isTestCode(path) && !isTestFile(path) && !isImported(path))
   const allTests = everything || [...forTests].some(servesAll) || [...unsure].some(isLoaded)

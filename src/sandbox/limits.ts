@@ -15,7 +15,7 @@ export const defaultCaps: Caps = {
 export const defaultTimeoutMs = 15 * 60_000
 /** For a box to open, and to read or write files. */
 export const startTimeoutMs = 120_000
-export const memoryPollMs = 100
+export const memoryPollMs = 250
 export const maxReadBytes = 256 * megabyte
 /** For one reply, and for the part of it that is not file content. */
 export const replyLimits = { bytes: maxReadBytes + 16 * megabyte, textBytes: 16 * megabyte }

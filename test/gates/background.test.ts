@@ -78,7 +78,7 @@ test('--watch gives a verdict for each edit, and ends on Ctrl-C with the last on
 })
 
 test('a warm runner starts each run from a clean tree, and outlives a loop and its own death', async () => {
-  const marks = "import { existsSync, writeFileSync } from 'node:fs'\nimport { expect, test } from 'vitest'\nimport '../src/slug.ts'\ntest('is first', () => { expect(existsSync('mark')).toBe(false); writeFileSync('mark', '') })"
+  const marks = "import { existsSync, mkdirSync, writeFileSync } from 'node:fs'\nimport { expect, test } from 'vitest'\nimport '../src/slug.ts'\ntest('is first', () => { mkdirSync('.nuxt', { recursive: true }); for (const mark of ['mark', '.nuxt/mark']) { expect(existsSync(mark)).toBe(false); writeFileSync(mark, '') } })"
   const { verifier } = await openVerifier({ files: { 'test/marks.test.ts': marks }, resident: true })
   const run = (source, timeoutMs) => verifier.runTests(changesOf({ 'src/slug.ts': slug + source }), ['test/marks.test.ts'], { warm: true, timeoutMs })
   const passed = { tests: [{ status: 'passed' }], problems: [] }

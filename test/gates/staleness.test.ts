@@ -21,13 +21,13 @@ function startCompiler(files, compilerOptions) {
   const lines = createInterface({ input: worker.stdout })[Symbol.asyncIterator]()
   const compiler = dirname(createRequire(import.meta.url).resolve('@typescript/typescript6/package.json'))
   const replyFile = join(dir, 'reply.json')
-  async function check(edits = {}, layout = '') {
+  async function ask(edits, layout, screened) {
     writeFiles(dir, edits)
-    worker.stdin.write(`${JSON.stringify({ replyFile, request: { compiler, configs: [join(dir, 'tsconfig.json')], layout, options: {}, screened: false } })}\n`)
+    worker.stdin.write(`${JSON.stringify({ replyFile, request: { compiler, configs: [join(dir, 'tsconfig.json')], layout, options: {}, screened } })}\n`)
     for (let line; !line?.done && line?.value !== replyFile; ) line = await lines.next()
-    return JSON.parse(readFileSync(replyFile, 'utf8')).reply[0].output
+    return JSON.parse(readFileSync(replyFile, 'utf8')).reply[0]
   }
-  return { dir, check }
+  return { dir, check: async (edits = {}, layout = '') => (await ask(edits, layout, false)).output, screenedOf: async (edits, screened) => (await ask(edits, '', screened)).screened }
 }
 
 test('an export that declarations leave out is still checked where it is used', async () => {
@@ -43,6 +43,20 @@ test('a workspace package is read again, although it is reached through node_mod
   symlinkSync('../../ui', join(dir, 'node_modules/@shop/ui'))
   expect(await check()).toBe('')
   expect(await check({ 'ui/unit.ts': 'export const unit = 100\n' }, 'another')).toMatch(/label\.ts.*TS2322/)
+})
+
+test('a new layout keeps a project only if every import still leads where it did', async () => {
+  const { check } = startCompiler({ 'lib/unit/index.ts': "export const unit = 'cent'\n", 'src/label.ts': "import { unit } from '../lib/unit'\nexport const label: string = unit\n" })
+  expect(await check()).toBe('')
+  expect(await check({ 'notes.md': '' }, 'second')).toBe('')
+  expect(await check({ 'lib/unit.ts': 'export const unit = 100\n' }, 'third')).toMatch(/label\.ts.*TS2322/)
+})
+
+test("the full proof checks again what passed on TypeScript 7's word", async () => {
+  const { check, screenedOf } = startCompiler({ 'src/unit.ts': 'export const unit = 1\n', 'src/label.ts': "import { unit } from './unit'\nexport const label: number = unit\n" }, { strict: true })
+  await check()
+  expect(await screenedOf({ 'src/unit.ts': 'export const unit = 2\n' }, true)).toBe(true)
+  expect(await screenedOf({}, false)).toBe(false)
 })
 
 test.each(['lib/flags/index.ts', 'lib/names.ts', 'nuxt.schema.ts'])('an edit to %s, which Nuxt runs as it starts, restarts the workers', (path) => {

@@ -11,9 +11,10 @@ export function withApp<Result>(revision: Revision, use: (driver: Driver) => Pro
   const { config } = project
   const chromium = findChromium()
   return revision.withBox({ mounts: chromium.mounts }, async (box) => {
+    // The browser starts while the app builds.
+    const driver = connectDriver(box, project, chromium.path)
     const built = await buildApp(box, project, { stamp: randomUUID(), upstreams: config.upstreams })
     if ('failure' in built) return built
-    const driver = connectDriver(box, project, chromium.path)
     await driver.open({ app: built.app, config, upstreams: config.upstreams })
     return use(driver)
   })

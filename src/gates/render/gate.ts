@@ -27,8 +27,8 @@ async function warm(input: BaseInput): Promise<GateOutcome> {
 }
 
 async function canReachApp({ candidate, request, impact }: GateInput): Promise<boolean> {
-  const { pages, everything } = await impact()
-  const isSource = ({ path }: { path: string }) => isParseable(path) && !isTestCode(path)
+  const { pages, everything, inert } = await impact()
+  const isSource = ({ path }: { path: string }) => isParseable(path) && !isTestCode(path) && !inert.includes(path)
   return everything || pages.length > 0 || Boolean(request.scenarios?.length) || candidate.changes.length === 0 || candidate.changes.some(isSource)
 }
 
@@ -58,7 +58,7 @@ async function heat(input: GateInput): Promise<void> {
 async function check(input: GateInput): Promise<GateOutcome> {
   const { base, candidate } = input
   if (!hasApp(base)) return noApp
-  if (!(await canReachApp(input))) return { status: 'not-applicable', summary: 'The change does not reach the app.' }
+  if (!(await canReachApp(input))) return { status: 'not-applicable', summary: (await input.impact()).inert.length ? 'Only types change in the app.' : 'The change does not reach the app.' }
   // The dev server can only say yes. Whatever else it shows, the production build decides.
   const warmly = await tryDevServer(input)
   if (warmly && warmly !== 'doubt') return warmly
@@ -84,6 +84,7 @@ async function outcomeOf(input: GateInput, observed: Observed, server: string): 
 
   const done = [
     pages > 0 && `${plural(pages, 'page')} in Chromium`,
+    observed.spared > 0 && `${observed.spared} more left to the full proof`,
     observed.probes.length > 0 && plural(observed.probes.length, 'API route'),
     scenarios.length > 0 && plural(scenarios.length, 'scenario'),
     unmounted.length > 0 && `${unmounted.length} of ${plural(mounted.length + unmounted.length, 'changed component')} never mounted`,

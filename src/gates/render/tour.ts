@@ -1,3 +1,4 @@
+import { isTestCode } from '../../core/paths.ts'
 import { matchRoute } from '../../graph/routes.ts'
 import type { Graph, Impact } from '../../graph/types.ts'
 import type { Driver, Visit } from '../../toolchains/browser/types.ts'
@@ -19,6 +20,8 @@ export interface Tour {
   stops: Stop[]
   /** Affected routes past the cap. */
   skipped: Page[]
+  /** How many affected routes the quick pass left out, having seen their changed components elsewhere. */
+  spared: number
   /** Every page that was loaded, whether for a stop or on the way to one. */
   visits: Visit[]
   probes: Visit[]
@@ -40,7 +43,14 @@ function routesToLoad(pages: Page[]): Page[] {
   return merged.toSorted((a, b) => need(b) - need(a) || Number(a.pattern.includes(':')) - Number(b.pattern.includes(':')))
 }
 
-export async function tour(driver: Driver, { candidate, request, impact }: Pick<GateInput, 'candidate' | 'request'> & { impact(): Promise<Pick<Impact, 'pages'>> }): Promise<Tour> {
+/** True if the app gets at the changed files only through changed components. */
+function isAllInComponents({ tree, edgesTo, sideOf }: Graph, changed: string[]): boolean {
+  const usersOf = (path: string) => edgesTo(path).map(({ from }) => from.path).filter((user) => !isTestCode(user) && user !== path)
+  const isPrivate = (path: string) => sideOf(path) !== 'server' && usersOf(path).length > 0 && usersOf(path).every((user) => changed.includes(user))
+  return changed.every((path) => tree.mode(path) && (path.endsWith('.vue') || isPrivate(path)))
+}
+
+export async function tour(driver: Driver, { candidate, request, impact }: Pick<GateInput, 'candidate' | 'request'> & { impact(): Promise<Pick<Impact, 'pages'> & Partial<Impact & { inert: string[] }>> }): Promise<Tour> {
   const graph = await candidate.graph()
   const { config } = candidate.project
   const [first = null, ...others] = Object.keys(config.users)
@@ -77,9 +87,20 @@ export async function tour(driver: Driver, { candidate, request, impact }: Pick<
     return book.urlFor(page)
   }
 
-  const affected = routesToLoad([...(await impact()).pages, ...asked.map((url) => ({ ...matchRoute(graph.pages, url)!, components: [] }))])
+  const { pages, everything, inert = [] } = await impact()
+  const changed = candidate.changes.map(({ path }) => path).filter((path) => !isTestCode(path) && !inert.includes(path))
+  const canSpare = request.level === 'quick' && !everything && isAllInComponents(graph, changed)
+  const affected = routesToLoad([...pages, ...asked.map((url) => ({ ...matchRoute(graph.pages, url)!, components: [] }))])
   const stops: Stop[] = []
-  for (const page of affected.slice(0, maxPages[request.level])) {
+  const isShown = (path: string) => stops.some(({ visit, reached }) => reached && visit?.mounted[path])
+  const addsNothing = ({ pattern, components }: Page) => components.length > 0 && components.every(isShown) && !asked.some((url) => matchRoute(graph.pages, url)?.pattern === pattern)
+  const skipped: Page[] = []
+  for (const page of affected) {
+    if (canSpare && addsNothing(page)) continue
+    if (stops.length === maxPages[request.level]) {
+      skipped.push(page)
+      continue
+    }
     const url = await findUrl(page)
     const visit = url === undefined ? undefined : await load(url, true)
     stops.push({ page, visit, reached: visit !== undefined && isReached(graph, visit) })
@@ -91,5 +112,5 @@ export async function tour(driver: Driver, { candidate, request, impact }: Pick<
     const url = (route.method ?? 'GET') === 'GET' && candidate.changes.some(({ path }) => path === route.path) && book.urlFor(route)
     if (url) probes.push(await driver.probe({ url, user: first }))
   }
-  return { stops, skipped: affected.slice(stops.length), visits: [...seen.values()], probes }
+  return { stops, skipped, spared: affected.length - stops.length - skipped.length, visits: [...seen.values()], probes }
 }

@@ -23,6 +23,16 @@ export interface AppServer {
   stop(): Promise<void>
 }
 
+export const stampRoute = '/__mergeproof/stamp'
+export const stampHeader = 'x-mergeproof-stamp'
+
+/** Which build of its server code a dev server is running. */
+export async function stampOf(origin: string): Promise<string | undefined> {
+  const response = await fetch(origin + stampRoute).catch(() => undefined)
+  await response?.body?.cancel()
+  return response?.headers.get(stampHeader) ?? undefined
+}
+
 /** The app's output comes to us through pipes of its own, so it never mixes with the driver's replies. */
 function launch(argv: string[], env: NodeJS.ProcessEnv, timeout?: number) {
   const child = spawn(argv[0]!, argv.slice(1), { env, timeout, killSignal: 'SIGKILL', detached: true, stdio: ['ignore', 'pipe', 'pipe'] })

@@ -3,7 +3,8 @@ import { homedir } from 'node:os'
 import { delimiter, dirname, join } from 'node:path'
 import type { BoxSpec } from '../../sandbox/types.ts'
 
-const names = ['chromium', 'chromium-browser', 'google-chrome-stable', 'google-chrome']
+/** The headless shell comes first: a page costs it less. */
+const names = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome-stable', 'google-chrome']
 /** On macOS a browser is a bundle, which is not on PATH. */
 const bundles = ['Chromium', 'Google Chrome'].flatMap((name) => ['/', homedir()].map((dir) => join(dir, 'Applications', `${name}.app/Contents/MacOS`, name)))
 const isMac = process.platform === 'darwin'

@@ -1,13 +1,15 @@
 /** Runs in the box: starts the built app, drives Chromium against it, and answers client.ts's calls, one JSON line each. */
+import { mkdirSync } from 'node:fs'
 import { createInterface } from 'node:readline'
-import { type Browser, type BrowserContext, chromium } from 'playwright-core'
+import { type BrowserContext, chromium } from 'playwright-core'
 import { messageOf } from '../../core/errors.ts'
-import { runSeed, startServer } from './app-server.ts'
+import { runSeed, stampOf, startServer } from './app-server.ts'
 import { canariesIn } from './canaries.ts'
 import { chromiumSwitches } from './chromium.ts'
 import { finding, lastWords } from './findings.ts'
 import { framesOf } from './frames.ts'
 import { scanBundle } from './leaks.ts'
+import { keptSessionMs } from './limits.ts'
 import { workDir } from './places.ts'
 import { play } from './play.ts'
 import { saveFiles } from './saved-files.ts'
@@ -19,17 +21,25 @@ import { probe, visit } from './visit.ts'
 const appEnv = { ...process.env }
 // The browser's files must survive when the app's are put back.
 Object.assign(process.env, { TMPDIR: workDir, HOME: workDir, MAC_CHROMIUM_TMPDIR: workDir, CFFIXED_USER_HOME: workDir })
+mkdirSync(workDir, { recursive: true })
 
 let setting: Omit<Site, 'server' | 'browser'>
-let browser: Promise<Browser>
+// Chromium's own sandbox needs user namespaces, which the box forbids.
+const browser = chromium.launch({ executablePath: process.argv[2], chromiumSandbox: false, args: chromiumSwitches })
+browser.catch(() => {})
 let restoreFiles: () => void
 /** For each set of variables, what puts back the files as the seed commands left them. */
 const seeded = new Map<string, () => void>()
 let site: Site | undefined
 const contexts = new Map<string | null, BrowserContext>()
 const loggedIn = new Set<string | null>()
-/** A dev server sends hundreds of modules, which a tab that stays open has compiled already. */
+/** Logins outlast a pass, for a while, if a dev server's own code stays the same. */
+let sessions: { stamp?: string; since: number } | undefined
+/** A tab that stays open has compiled a dev server's modules already. */
 const keptTabs = new Map<BrowserContext, Tab>()
+
+/** What is left of the last visit. The next call that needs the browser waits for it. */
+let tidying: Promise<void> | undefined
 
 async function stop(): Promise<void> {
   await Promise.all([site?.server.stop(), ...[...contexts.values()].map((context) => context.close())])
@@ -48,7 +58,11 @@ async function seed(env: Record<string, string>): Promise<Finding | undefined> {
 }
 
 async function start(env: Record<string, string> = {}, stubs: Upstream[] = setting.upstreams): Promise<Site | Finding> {
-  loggedIn.clear()
+  const stamp = setting.app.origin && (await stampOf(setting.app.origin))
+  if (!stamp || stamp !== sessions?.stamp || Date.now() - sessions.since > keptSessionMs) {
+    loggedIn.clear()
+    sessions = { stamp, since: Date.now() }
+  }
   if (site?.app.origin) return site
   await stop()
   const server = (!setting.app.origin && (await seed(env))) || (await startServer(setting.app, { env: { ...appEnv, ...env }, upstreams: stubs }))
@@ -65,7 +79,9 @@ async function enter(user: string | null): Promise<{ site: Site; context: Browse
   const context = known ?? (await openContext(running))
   contexts.set(user, context)
   loggedIn.add(user)
-  return { site: running, context, refusal: user === null ? undefined : await logIn(running, context, user) }
+  const refusal = user === null ? undefined : await logIn(running, context, user)
+  if (refusal) sessions = undefined
+  return { site: running, context, refusal }
 }
 
 async function leave(tab: Tab, context: BrowserContext, keep: boolean): Promise<void> {
@@ -80,8 +96,6 @@ const driver: Driver = {
   async open({ app, config, upstreams }) {
     setting = { app: { ...app, canaries: { ...app.canaries, ...canariesIn(config.env) } }, config, upstreams, router: { hash: false } }
     if (!app.origin) restoreFiles = saveFiles()
-    // Chromium's own sandbox needs user namespaces, which the box forbids.
-    browser = chromium.launch({ executablePath: process.argv[2], chromiumSandbox: false, args: chromiumSwitches })
     await browser
   },
   async start() {
@@ -95,10 +109,14 @@ const driver: Driver = {
     const tab = keptTabs.get(context) ?? (await openTab(site, context))
     const seen = await visit(site, tab, url, user)
     const image = screenshot ? await tab.page.screenshot({ animations: 'disabled' }).catch(() => undefined) : undefined
-    await leave(tab, context, site.app.origin !== undefined && seen.healthy)
-    // A page such as /logout must not end the session for the pages after it.
-    await context.clearCookies()
-    await context.addCookies(cookies)
+    async function tidy(): Promise<void> {
+      await leave(tab, context, site.app.origin !== undefined && seen.healthy)
+      // A page such as /logout must not end the session for the pages after it.
+      await context.clearCookies()
+      await context.addCookies(cookies)
+    }
+    tidying = tidy()
+    tidying.catch(() => {})
     return { ...seen, screenshot: image?.toString('base64') }
   },
   async probe({ url, user }) {
@@ -113,6 +131,6 @@ const driver: Driver = {
 
 for await (const line of createInterface({ input: process.stdin })) {
   const { id, method, argument } = JSON.parse(line) as { id: string; method: keyof Driver; argument: never }
-  const reply = await driver[method](argument).then((result) => ({ result }), (error: unknown) => ({ error: messageOf(error) }))
+  const reply = await Promise.resolve(method === 'scanBundle' || tidying).then((): Promise<unknown> => driver[method](argument)).then((result) => ({ result }), (error: unknown) => ({ error: messageOf(error) }))
   process.stdout.write(`\n${id}${JSON.stringify(reply)}\n`)
 }

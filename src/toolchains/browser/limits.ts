@@ -10,6 +10,9 @@ export const devLoadTimeoutMs = paced(150_000)
 /** For one call to the driver: a start, a page or a whole scenario. */
 export const callTimeoutMs = 6 * 60_000
 
+/** How long a login to a dev server is used before it is made again. */
+export const keptSessionMs = 5 * 60_000
+
 /** A page has settled when no request has been open for this long. */
 export const quietMs = paced(120)
 /** A request that stays open longer is taken for a stream or a long poll. */

@@ -6,15 +6,15 @@ import { boxFolder, guestRoot } from '../../sandbox/types.ts'
 import { workDir } from './places.ts'
 
 /** Installed packages and builds, which an app does not keep its data in. */
-const skipped = new Set(['node_modules', '.nuxt', '.output', '.git'])
+const notData = ['node_modules', '.nuxt', '.output', '.git']
 
 const roots = [...new Set([guestRoot, `${boxFolder}/tmp`, tmpdir(), homedir()])]
 
-function* walk(dir: string): Generator<{ path: string; isFile: boolean; isFolder: boolean }> {
+function* walk(dir: string, skipped = notData): Generator<{ path: string; isFile: boolean; isFolder: boolean }> {
   for (const entry of readdirSync(dir, { withFileTypes: true })) {
     const path = join(dir, entry.name)
-    if (skipped.has(entry.name) || path === workDir) continue
-    if (entry.isDirectory()) yield* walk(path)
+    if (skipped.includes(entry.name) || path === workDir) continue
+    if (entry.isDirectory()) yield* walk(path, skipped)
     yield { path, isFile: entry.isFile(), isFolder: entry.isDirectory() }
   }
 }
@@ -24,8 +24,8 @@ export const filesUnder = (dir: string): string[] => [...walk(dir)].filter(({ is
 const changedAt = (path: string) => lstatSync(path, { bigint: true, throwIfNoEntry: false })?.ctimeNs
 
 /** Remembers the folders that code can write, and returns a function that puts them back. That makes a database fresh wherever the app keeps it. */
-export function saveFiles(): (except?: Set<string>) => void {
-  const list = () => roots.flatMap((root) => [...walk(root)])
+export function saveFiles(skipped = notData): (except?: Set<string>) => void {
+  const list = () => roots.flatMap((root) => [...walk(root, skipped)])
   const entries = list()
   const known = new Set(entries.map(({ path }) => path))
   const files = entries.flatMap(({ path, isFile }) => (isFile ? { path, content: readFileSync(path), changed: changedAt(path) } : []))

@@ -38,6 +38,13 @@ async function load(site: Site, tab: Tab, url: string): Promise<PageState | unde
   return load(site, tab, url)
 }
 
+/** Runs in the page. A locator would do, but first loads a large script into each document. */
+function readPage(): { hrefs: string[]; text?: string } {
+  const linksIn = (root: ParentNode): string[] =>
+    [...root.querySelectorAll('*')].flatMap((element) => [...(element.matches('a[href]') ? [String((element as HTMLAnchorElement).href)] : []), ...(element.shadowRoot ? linksIn(element.shadowRoot) : [])])
+  return { hrefs: linksIn(document), text: document.body?.innerText }
+}
+
 /** Loads a page and reports all that went wrong on the way, in the server and in the browser. */
 export async function visit(site: Site, tab: Tab, url: string, user: string | null): Promise<Visit> {
   const { page, traffic } = tab
@@ -69,9 +76,8 @@ export async function visit(site: Site, tab: Tab, url: string, user: string | nu
     findings.push(finding('status', what, framesOf(stack, site.app)))
   }
 
-  const hrefs = healthy ? await page.locator('a[href]').evaluateAll((links) => links.map((link) => String((link as HTMLAnchorElement).href))) : []
+  const { hrefs = [], text } = (healthy && (await page.evaluate(readPage).catch(() => undefined))) || {}
   const links = [...new Set(hrefs.flatMap((href) => appPath(site, href) ?? []))].slice(0, maxLinksPerPage)
-  const text = healthy ? await page.evaluate(() => document.body?.innerText).catch(() => undefined) : undefined
   const distinct = new Map(findings.map((each) => [identityOf(each), each]))
   const found = [...distinct.values()].slice(0, maxFindingsPerPage)
   return { url, user, finalUrl: left ? 'another site' : finalUrl, status, healthy, findings: found, mounted: state?.mounted ?? {}, links, text, unanswered }

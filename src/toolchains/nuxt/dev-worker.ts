@@ -4,7 +4,7 @@ import { stripTypeScriptTypes } from 'node:module'
 import { relative } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { guestRoot } from '../../sandbox/types.ts'
-import { freePort, runSeed } from '../browser/app-server.ts'
+import { freePort, runSeed, stampHeader, stampOf, stampRoute } from '../browser/app-server.ts'
 import { pollMs, startTimeoutMs } from '../browser/limits.ts'
 import { scriptPath, sourcePath, upstreamsFile, workDir } from '../browser/places.ts'
 import { filesUnder, saveFiles } from '../browser/saved-files.ts'
@@ -30,8 +30,6 @@ interface ViteServer {
 }
 
 const entryScript = /\/nuxt\/dist\/app\/entry(\.async)?\.js$/
-const stampHeader = 'x-mergeproof-stamp'
-const stampRoute = '/__mergeproof/stamp'
 const startEnv = { ...process.env }
 
 const vites: { client?: ViteServer; server?: ViteServer } = {}
@@ -57,9 +55,7 @@ export default (nitro) => {
 async function servedWith(stamp: string): Promise<void> {
   for (const deadline = Date.now() + startTimeoutMs; Date.now() < deadline; await sleep(pollMs)) {
     if (nitro.error) throw nitro.error
-    const response = await fetch(origin + stampRoute).catch(() => undefined)
-    await response?.body?.cancel()
-    if (response?.headers.get(stampHeader) === stamp) return
+    if ((await stampOf(origin)) === stamp) return
   }
   throw new Error('The dev server does not come up.')
 }

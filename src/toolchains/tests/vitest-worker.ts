@@ -155,7 +155,7 @@ async function run(request: VitestRequest, { stays, changed, retire }: Turn): Pr
   if (!filters) return { projects, files: [], errors: [] }
 
   if (chromium && projects.some(({ environment }) => environment === 'browser')) useChromium(chromium)
-  const restoreFiles = staying && saveFiles()
+  const restoreFiles = staying && saveFiles(['node_modules'])
   await (kept ? startAgain(vitest, filters, changed) : start(vitest, filters))
   if (restoreFiles) restoreFiles()
   if (vitest.state.getFiles().length) kept = vitest

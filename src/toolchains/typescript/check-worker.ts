@@ -17,6 +17,8 @@ export interface CheckRequest {
   options: TypeScript.CompilerOptions
   /** Where every file would be checked again, only those are that changed, had errors, or have any under TypeScript 7. */
   screened: boolean
+  /** Also starts all that a later edit will need. */
+  rehearse?: boolean
 }
 
 /** As the compiler's command would print them. */
@@ -31,14 +33,19 @@ export interface CheckedProject {
 
 interface Project {
   layout: string
+  settings: string
   commandLine: TypeScript.ParsedCommandLine
   sources: Map<string, Source>
+  resolutions: TypeScript.ModuleResolutionCache
+  /** For each question that the compiler has put to the repository's folders, whether the answer still holds. */
+  probes: Map<string, () => boolean>
   program?: Program
   /** The text of each of the repository's files in `program`. */
   texts: Map<string, string | undefined>
   errors: Map<string, string>
+  /** The files that pass on TypeScript 7's word. */
+  vouched: Set<string>
   result?: CheckedProject
-  screened?: boolean
 }
 
 interface Source {
@@ -46,10 +53,14 @@ interface Source {
   file: SourceFile
 }
 
+const rehearsedFiles = 20
+
 const projects = new Map<string, Project>()
 /** Projects share parsed declarations, as they do under `tsc --build`. */
 const declarations = new Map<string, Source>()
 let ts: Compiler
+/** vue-tsc 2 generates other code for a component that it has seen before. Given the same source file, it would keep the old code, and map errors by the new. */
+let parsesComponentsAnew = false
 let disk: Pick<TypeScript.System, 'readFile' | 'fileExists' | 'directoryExists' | 'realpath'>
 
 const installedPlace = /\/node_modules\/(?!\.)|\/node_modules\/\.pnpm\//
@@ -68,6 +79,7 @@ function loadCompiler({ compiler, vueTsc }: CheckRequest): Compiler {
   const require = createRequire(`${dirname(compiler)}/`)
   const library = require.resolve(join(compiler, 'lib/typescript.js'))
   if (!vueTsc) return require(library) as Compiler
+  parsesComponentsAnew = (require(join(vueTsc, 'package.json')) as { version: string }).version.startsWith('2.')
   // It keeps the module to itself, so that is caught on its way through Node.
   const loader = Module.prototype as unknown as { _compile(this: Module, ...args: unknown[]): unknown }
   const compile = loader._compile
@@ -87,17 +99,27 @@ function remember<Value>(ask: (path: string) => Value): (path: string) => Value 
   return (path) => (!isInstalled(path) ? ask(path) : answers.has(path) ? (answers.get(path) as Value) : answers.set(path, ask(path)).get(path)!)
 }
 
-function hostFor({ commandLine, sources }: Project): TypeScript.CompilerHost {
+function hostFor({ commandLine, sources, resolutions, probes }: Project): TypeScript.CompilerHost {
   disk ??= { readFile: remember(ts.sys.readFile), fileExists: remember(ts.sys.fileExists), directoryExists: remember(ts.sys.directoryExists), realpath: remember(ts.sys.realpath!) }
+  const noted = <Answer>(name: string, ask: (path: string) => Answer) => (path: string) => {
+    const answer = ask(path)
+    if (!isInstalled(path) && !probes.has(name + path)) probes.set(name + path, () => String(ask(path)) === String(answer))
+    return answer
+  }
   return {
     ...ts.createCompilerHost(commandLine.options),
-    ...disk,
+    readFile: noted('text', disk.readFile),
+    fileExists: noted('file', disk.fileExists),
+    directoryExists: noted('folder', disk.directoryExists),
+    realpath: noted('link', disk.realpath!),
+    getDirectories: noted('list', ts.sys.getDirectories),
+    // vue-tsc resolves imports itself. Without this, the compiler would then parse a package's manifest again for each of its files.
+    getModuleResolutionCache: () => resolutions,
     jsDocParsingMode: ts.JSDocParsingMode?.ParseForTypeErrors,
     getSourceFile(path, how) {
       const text = disk.readFile(path)
-      if (text === undefined) return undefined
-      // vue-tsc keeps a component's generated code for as long as it gets the same source file, but may map errors by newer code.
-      if (path.endsWith('.vue')) return ts.createSourceFile(path, text, how)
+      if (text === undefined) return void noted('file', disk.fileExists)(path)
+      if (parsesComponentsAnew && path.endsWith('.vue')) return ts.createSourceFile(path, text, how)
       const cache = /\.d\.[cm]?ts$/.test(path) ? declarations : sources
       const key = `${typeof how === 'object' ? how.impliedNodeFormat : ''} ${path}`
       if (cache.get(key)?.text !== text) cache.set(key, { text, file: ts.createSourceFile(path, text, how) })
@@ -134,20 +156,29 @@ function report({ errors, commandLine: { options } }: Project, program: Program)
   return { output: config + (semantic || (declares ? print(program.getDeclarationDiagnostics()) : '')), files, checked: true }
 }
 
+const settingsOf = ({ options, raw, fileNames, projectReferences, errors }: TypeScript.ParsedCommandLine) => JSON.stringify([options, raw, fileNames, projectReferences, print(errors)])
+
+/** The project as it stands, unless a new layout gives it other settings or roots, or could lead an import elsewhere. */
+function projectFor(config: string, { layout, options, vueTsc }: CheckRequest): Project {
+  const kept = projects.get(config)
+  if (kept?.layout === layout) return kept
+  const components = [{ extension: 'vue', isMixedContent: true, scriptKind: ts.ScriptKind.Deferred }]
+  const host = { ...ts.sys, onUnRecoverableConfigFileDiagnostic: () => {} }
+  const commandLine = ts.getParsedCommandLineOfConfigFile(config, { ...options, noEmit: true, removeComments: true, stripInternal: false }, host, undefined, undefined, vueTsc ? components : [])!
+  const settings = settingsOf(commandLine)
+  if (kept?.settings === settings && kept.probes.values().every((holds) => holds())) return Object.assign(kept, { layout })
+  const resolutions = ts.createModuleResolutionCache(process.cwd(), (path) => path, commandLine.options)
+  return projects.set(config, { layout, settings, commandLine, resolutions, probes: new Map(), sources: kept?.sources ?? new Map(), texts: new Map(), errors: new Map(), vouched: new Set() }).get(config)!
+}
+
 /** Checks the edited files alone if their surfaces are as they were. */
-async function check(config: string, { layout, options, vueTsc, screened }: CheckRequest): Promise<CheckedProject> {
-  let project = projects.get(config)
-  const { texts: earlier, errors: known } = project ?? {}
-  if (project?.layout !== layout) {
-    const components = [{ extension: 'vue', isMixedContent: true, scriptKind: ts.ScriptKind.Deferred }]
-    const host = { ...ts.sys, onUnRecoverableConfigFileDiagnostic: () => {} }
-    const commandLine = ts.getParsedCommandLineOfConfigFile(config, { ...options, noEmit: true, removeComments: true, stripInternal: false }, host, undefined, undefined, vueTsc ? components : [])!
-    project = { layout, commandLine, sources: project?.sources ?? new Map(), texts: new Map(), errors: new Map() }
-    projects.set(config, project)
-  }
-  const { commandLine, program: old, errors } = project
+async function check(config: string, request: CheckRequest): Promise<CheckedProject> {
+  const { texts: earlier, errors: known } = projects.get(config) ?? {}
+  const project = projectFor(config, request)
+  const { commandLine, program: old, errors, vouched } = project
   const edited = [...project.texts].filter(([path, text]) => ts.sys.readFile(path) !== text).map(([path]) => path)
-  if (project.result && !edited.length) return project.result
+  const doubted = request.screened ? [] : [...vouched]
+  if (project.result && !edited.length && !doubted.length) return project.result
 
   const before = edited.map((path) => surfaceOf(old!, path))
   const configFileParsingDiagnostics = ts.getConfigFileParsingDiagnostics(commandLine)
@@ -156,15 +187,21 @@ async function check(config: string, { layout, options, vueTsc, screened }: Chec
   const isContained = old && String(namesIn(old).sort()) === String(namesIn(program).sort()) && edited.every((path, at) => before[at] && before[at] === surfaceOf(program, path))
   const texts = new Map(namesIn(program).filter((path) => !isInstalled(path)).map((path) => [path, ts.sys.readFile(path)]))
   if (isContained) {
-    for (const path of edited) errors.delete(path)
+    for (const path of [...edited, ...doubted]) for (const each of [errors, vouched]) each.delete(path)
   } else {
-    const suspects = screened && earlier && (await import('./screen.ts')).suspectsIn(config, program)
+    const suspects = request.screened && earlier && (await import('./screen.ts')).suspectsIn(config, program)
     const sound = suspects ? namesIn(program).filter((path) => !suspects.has(path) && known?.get(path) === '' && earlier.get(path) === texts.get(path)) : []
-    project.errors = new Map(sound.map((path) => [path, '']))
-    project.screened = sound.length > 0
+    Object.assign(project, { errors: new Map(sound.map((path) => [path, ''])), vouched: new Set(sound) })
   }
   Object.assign(project, { program, texts })
-  return (project.result = { ...report(project, program), screened: project.screened })
+  return (project.result = { ...report(project, program), screened: project.vouched.size > 0 })
+}
+
+/** Has TypeScript 7 read the program, and works out surfaces while that is cheap: the checker has just seen every file. */
+async function rehearse(config: string): Promise<void> {
+  const { program, texts } = projects.get(config)!
+  ;(await import('./screen.ts')).suspectsIn(config, program!)
+  for (const path of [...texts.keys()].filter((each) => !each.endsWith('.d.ts')).slice(0, rehearsedFiles)) surfaceOf(program!, path)
 }
 
 /** The repository's compiler as a library, which keeps its programs from one tree to the next. */
@@ -172,5 +209,6 @@ export const checkInPlace = defineWorker(import.meta, 'TypeScript', async (reque
   ts ??= loadCompiler(request)
   const checked: CheckedProject[] = []
   for (const config of request.configs) checked.push(await check(config, request))
+  for (const config of request.rehearse ? request.configs : []) await rehearse(config)
   return checked
 }, { canStay: true })

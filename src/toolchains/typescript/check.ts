@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto'
+import type { Level } from '../../core/verdict.ts'
 import { type Finding, parseFindings } from '../findings.ts'
 import { prepareAfresh, prepareNuxt } from '../nuxt/prepare.ts'
 import { isResident } from '../resident.ts'
@@ -16,6 +17,9 @@ export interface TypeRun {
   stopped: string[]
   screened?: boolean
 }
+
+/** A `rehearsal` is a quick pass that nobody waits for. */
+export type Pass = Level | 'rehearsal'
 
 const noInputs = 'TS18003'
 const cannotWrite = 'TS5033'
@@ -68,13 +72,14 @@ async function checkByCommand(bench: Workbench, checker: Checker, dir: string): 
 }
 
 /** Undefined where only the command can tell: one project reads another's output, or the compiler fails as a library. */
-async function checkByLibrary(bench: Workbench, { library }: Checker, dir: string, quick: boolean): Promise<TypeRun[] | undefined> {
+async function checkByLibrary(bench: Workbench, { library }: Checker, dir: string, pass: Pass): Promise<TypeRun[] | undefined> {
   if (!library) return undefined
+  const quick = pass !== 'full'
   await prepareNuxt(bench, dir, { inPlace: quick })
   const projects = await projectsIn(bench, dir)
   if (projects.some(({ emits }) => emits)) return undefined
   const configs = projects.map(({ config }) => config)
-  const results = await checkInPlace(bench.box, { ...library, configs, layout: bench.layout, screened: quick }, { cwd: dir }).catch(() => undefined)
+  const results = await checkInPlace(bench.box, { ...library, configs, layout: bench.layout, screened: quick, rehearse: pass === 'rehearsal' }, { cwd: dir }).catch(() => undefined)
   return results?.map((result, at) => toRun(bench, dir, configs[at]!, result))
 }
 
@@ -85,9 +90,9 @@ export function mergeTypeRuns(runs: TypeRun[]): TypeRun {
   return { findings: [...findings.values()], files, stopped: runs.flatMap(({ stopped }) => stopped), screened: runs.some(({ screened }) => screened) }
 }
 
-/** Checks every project of the package in `dir`. If `quick`, a resident box may use a Nuxt that is already loaded, and TypeScript 7 as a screen. */
-export async function checkTypes(bench: Workbench, checker: Checker, dir: string, quick: boolean): Promise<TypeRun> {
-  const run = mergeTypeRuns((isResident(bench.box) && (await checkByLibrary(bench, checker, dir, quick))) || (await checkByCommand(bench, checker, dir)))
+/** Checks every project of the package in `dir`. Short of the full proof, a resident box may use a Nuxt that is already loaded, and TypeScript 7 as a screen. */
+export async function checkTypes(bench: Workbench, checker: Checker, dir: string, pass: Pass): Promise<TypeRun> {
+  const run = mergeTypeRuns((isResident(bench.box) && (await checkByLibrary(bench, checker, dir, pass))) || (await checkByCommand(bench, checker, dir)))
   if (!run.files.length) throw new Crash(`${checker.name} found none of the repository's files to check${run.findings[0] ? `: ${run.findings[0].message}` : ''}`)
   return run
 }

@@ -6,7 +6,9 @@ export interface VitePlugin {
   api?: { options?: { compiler?: { invalidateTypeCache?(file: string): void } } }
 }
 
-const hasTypedMacro = (file: string) => file.endsWith('.vue') && /\bdefine(Props|Emits|Model)</.test(readFileSync(file, 'utf8'))
+export const typedMacro = /\bdefine(Props|Emits|Model)\s*</
+
+const hasTypedMacro = (file: string) => file.endsWith('.vue') && typedMacro.test(readFileSync(file, 'utf8'))
 
 /**
  * Runs in the box: the files that Vite must compile again after `changed` were written. Props are compiled from imported types,

@@ -1,0 +1,53 @@
+import { expect, test } from 'vitest'
+import { inertPaths } from '../../src/gates/inert.ts'
+import { tour } from '../../src/gates/render/tour.ts'
+import { impactOf } from '../../src/graph/impact.ts'
+import { graphOf, sfc, shop } from '../graph/support.ts'
+import { changesOf } from '../support/verifier.ts'
+
+const types = 'app/lib/types.ts'
+const typed = {
+  ...shop,
+  [types]: "export interface Line { cents: number }\nexport type Size = string\nexport interface Flags { open: string }\nexport const unit = 'cent'\n",
+  'app/lib/index.ts': "export * from './types'\n",
+  'app/components/Row.vue': sfc("import type { Flags, Line, Size } from '~/lib'\ndefineProps<Flags & { line: Line, size: Size }>()"),
+  'test/unit.test.ts': "import { unit } from '../app/lib/types'\nit('has one', () => expect(unit).toBeTruthy())\n",
+  'test/reads.test.ts': "import { readFileSync } from 'node:fs'\nit('reads', () => expect(readFileSync('app/lib/types.ts')).toBeTruthy())\n",
+}
+
+test.each([
+  ['a member of a prop', 'cents: number', 'cents: number, note?: string', true],
+  ['a type that nothing uses', 'export const', 'type Unused = 1\nexport const', true],
+  ['the props themselves', 'open: string', 'open: string, shut: string', false],
+  ['how a prop is cast', 'Size = string', 'Size = boolean', false],
+  ['a value', "'cent'", "'euro'", false],
+  ['what is exported', 'export type Size', 'type Size', false],
+  ['the syntax', 'cents: number }', 'cents: number', false],
+])('an edit to %s changes types alone', (_, from, to, isInert) => {
+  const edits = { [types]: typed[types].replace(from, to) }
+  const [before, after] = [graphOf(typed), graphOf({ ...typed, ...edits })]
+  const inert = inertPaths(before, after, changesOf(edits))
+  expect(inert).toEqual(isInert ? [types] : [])
+  const { tests } = impactOf(before, after, [types], inert)
+  expect(tests).toContain('test/reads.test.ts')
+  expect(tests.includes('test/unit.test.ts')).toBe(!isInert)
+})
+
+const badge = 'app/components/Badge.vue'
+const site = { ...shop, [badge]: sfc(''), ...Object.fromEntries(['a', 'b', 'c'].map((name) => [`app/pages/${name}.vue`, sfc('formatPrice(1)', '<Badge />')])) }
+const edited = { [badge]: sfc('', '<b />') }
+
+test.each([
+  ['stops at the first page that mounts a changed component', edited, { level: 'quick' }, ['/a', '/b']],
+  ['counts a composable of its own as part of it', { [badge]: sfc('useOwn()'), 'app/composables/useOwn.ts': 'export const useOwn = () => 1\n' }, { level: 'quick' }, ['/a', '/b']],
+  ['goes on if other code changed too', { ...edited, 'app/utils/price.ts': 'export const formatPrice = String\n' }, { level: 'quick' }, ['/a', '/b', '/c']],
+  ['goes on to a route that was asked for', edited, { level: 'quick', routes: ['/c'] }, ['/a', '/b', '/c']],
+  ['goes on in the full proof', edited, { level: 'full' }, ['/a', '/b', '/c']],
+])('a tour %s', async (_, edits, request, expected) => {
+  const [before, after] = [graphOf(site), graphOf({ ...site, ...edits })]
+  // The first page hides the component.
+  const driver = { visit: async ({ url }) => ({ url, finalUrl: url, healthy: true, status: 200, findings: [], links: [], mounted: url === '/a' ? {} : { [badge]: 'hash' } }) }
+  const candidate = { project: after.project, changes: changesOf(edits), graph: async () => after }
+  const { stops } = await tour(driver, { candidate, request, impact: async () => impactOf(before, after, Object.keys(edits)) })
+  expect(stops.flatMap(({ visit }) => visit?.url ?? [])).toEqual(expected)
+})
