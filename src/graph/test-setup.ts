@@ -25,8 +25,8 @@ const pytestPlugins = /(?:\bpytest_plugins\b[^=\n]*=|\bpytest11\b["']?(?:\]|\s*=
 interface Mention {
   ending: string
   isConfig: boolean
-  /** It stands under one of a runner's own keys for code that runs around the tests. */
-  isHook?: boolean
+  /** Its path from the config's folder, if it stands under one of a runner's own keys for code that runs around the tests. */
+  hook?: string
 }
 
 function mentionOf(written: string, keys: readonly string[]): Mention[] {
@@ -34,7 +34,8 @@ function mentionOf(written: string, keys: readonly string[]): Mention[] {
   const loads = keys.some((key) => loadingKey.test(key))
   const ending = written.replace(/^((<rootDir>|\.\.?|~~?|@@?|\*)?\/)+|\/$/g, '')
   if (!/\w/.test(ending) || !(loads || /[/.]/.test(written))) return []
-  if (loads) return [ending, `${ending}/**`].map((each) => ({ ending: each, isConfig: false, isHook: keys.some((key) => hookKey.test(key)) }))
+  const hook = keys.some((key) => hookKey.test(key)) ? (/(\.\.\/)+/.exec(written.slice(0, written.lastIndexOf(ending)))?.[0] ?? '') + ending : undefined
+  if (loads) return [{ ending, isConfig: false, hook }, { ending: `${ending}/**`, isConfig: false }]
   return isConfig || !ending.includes('*') ? [{ ending, isConfig }] : []
 }
 
@@ -107,7 +108,7 @@ export function testSetupOf({ tree, project, edgesFrom }: Graph): TestSetup {
   for (const path of configs) {
     const found = mentionsIn(path, tree.read(path)!)
     add(found)
-    for (const { ending } of found.filter(({ isHook }) => isHook)) hooks.add(posix.join(posix.dirname(path), ending))
+    for (const { hook } of found) if (hook) hooks.add(posix.join(posix.dirname(path), hook))
     for (const { to } of edgesFrom(path)) configs.add(to.path)
   }
   const isNamed = matcherFor(mentions)

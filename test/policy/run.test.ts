@@ -117,5 +117,11 @@ describe('structural checks', () => {
 it("locks a test runner's set-up file, whatever its name", () => {
   const base = { 'vitest.config.ts': "export default { test: { setupFiles: ['./boot'] } }", 'boot.ts': 'export {}', 'app/utils/boot.ts': 'export {}' }
   const found = (path) => codes({ [path]: 'export const started = true' }, { base, plan: {} })
-  expect([found('boot.ts'), found('app/utils/boot.ts')]).toEqual([['locked-file'], []])
+  expect([found('boot.ts'), found('boot.js'), found('app/utils/boot.ts')]).toEqual([['locked-file'], ['locked-file'], []])
+})
+
+it("locks a set-up file that lies above its config's folder", () => {
+  const base = { 'packages/a/vitest.config.ts': "export default { test: { setupFiles: ['../../boot.ts'] } }", 'boot.ts': 'export {}', 'packages/a/boot.ts': 'export {}' }
+  const found = (path) => codes({ [path]: 'export const started = true' }, { base, plan: {} })
+  expect([found('boot.ts'), found('packages/a/boot.ts')]).toEqual([['locked-file'], []])
 })

@@ -103,6 +103,7 @@ describe("anyone's change", () => {
 
   it('finds the users of a package that is no longer declared', () => {
     expect(codes(settings('"python-dateutil"', ''), { base: source('import dateutil') })).toEqual(['undeclared-import'])
+    expect(codes({ 'gpu-requirements.txt': '\n' }, { base: { ...source('import cupy'), 'gpu-requirements.txt': 'cupy\n' } })).toEqual(['undeclared-import'])
   })
 })
 

@@ -1,4 +1,5 @@
-import { isManifest, isPython, isTestCode } from '../../core/paths.ts'
+import { isPython, isTestCode } from '../../core/paths.ts'
+import { isManifestOf } from '../../core/project.ts'
 import { memoise } from '../../graph/facts/cache.ts'
 import type { Graph } from '../../graph/types.ts'
 import { allOf, lineOf } from '../../syntax/python/parse.ts'
@@ -48,7 +49,7 @@ export const undeclaredImports: Rule = (patch) => {
   const mentioning = ({ tree }: Graph, names: string[]) => tree.paths.filter((path) => isPython(path) && names.some((name) => tree.read(path)!.includes(name)))
   // Where the base already leans on a package that comes with another, one more import of it breaks nothing.
   const isLeanedOn = memoise((name) => mentioning(before, [name]).some((path) => undeclaredIn(new Source(before, path)).some((found) => found.name === name)))
-  const removed = changes.some(({ path }) => isManifest(path)) ? [...allowed.get(before)!.difference(allowed.get(after)!)] : []
+  const removed = changes.some(({ path }) => isManifestOf(after.project, path)) ? [...allowed.get(before)!.difference(allowed.get(after)!)] : []
   const advice = run ? 'Write the code without it, or use' : 'Declare its package, or use'
   const message = (name: string) => `No declared package provides "${name}". ${advice} one that is declared: ${listNames(Object.keys(after.project.dependencies).sort()) || 'there are none'}.`
   return introduced(withBystanders(patch, mentioning(after, removed)), (source) =>

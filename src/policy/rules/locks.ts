@@ -17,7 +17,9 @@ export const locks: Rule = ({ run, changes, before, amendedTests, project }) => 
     if (isCheckerConfig(path)) return lockedMessage(path)
     if (isManifestOf(project, path)) return dependencies.length > 0 ? undefined : manifestMessage
     if (isMigration(path)) return existed && path.endsWith('.sql') ? migrationMessage : undefined
-    return (isTestCode(path) || isHook(path)) && (existed || path.endsWith('.snap')) && !amendedTests.includes(path) ? lockedMessage(path) : undefined
+    // A config that names `./boot` would load a new boot.js in place of boot.ts.
+    const isSettled = isHook(path) || (isTestCode(path) && (existed || path.endsWith('.snap')))
+    return isSettled && !amendedTests.includes(path) ? lockedMessage(path) : undefined
   }
 
   return changes.flatMap(({ path }): Finding[] => {
