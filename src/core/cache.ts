@@ -15,7 +15,7 @@ export const remove = (path: string): Promise<void> => rm(path, { recursive: tru
 /** A sparse file takes less than its size. */
 export const bytesOnDisk = ({ blocks }: Stats): number => blocks * 512
 
-function isAlive(pid: number): boolean {
+export function isAlive(pid: number): boolean {
   try {
     return process.kill(pid, 0)
   } catch (error) {

@@ -1,10 +1,11 @@
-import { execFileSync } from 'node:child_process'
+import { execFileSync, spawnSync } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
-import { existsSync, readFileSync, readlinkSync, statSync, symlinkSync } from 'node:fs'
+import { existsSync, mkdtempSync, readFileSync, readlinkSync, rmSync, statSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import * as fc from 'fast-check'
 import { expect, onTestFinished, test } from 'vitest'
 import { confineOnMac } from '../../src/sandbox/seatbelt/confine.ts'
+import { folderPrefix } from '../../src/sandbox/seatbelt/layout.ts'
 import { createLocator, createStripper } from '../../src/sandbox/seatbelt/translate.ts'
 import { cli } from '../support/cli.ts'
 import { createRepo, projectRoot, scratch, writeFiles } from '../support/repo.ts'
@@ -31,6 +32,20 @@ test('a box reaches no layer, mount or other box, and its folder goes with it', 
   expect([await box.text('a'), ...outside.map((path) => readFileSync(path, 'utf8'))]).toEqual(['own', 'kept', 'kept', 'kept'])
   await box.close()
   await expect.poll(() => existsSync(box.locate('/repo')), { timeout: 30_000 }).toBe(false)
+})
+
+test('the next box clears away the folder of a process that was killed, and no other', async () => {
+  const script = `
+    fs.writeSync(1, (await import(${JSON.stringify(join(projectRoot, 'src/sandbox/seatbelt/folder.ts'))})).newFolder())
+    process.kill(process.pid, 'SIGKILL')`
+  const living = await open()
+  const unowned = mkdtempSync(folderPrefix)
+  onTestFinished(() => rmSync(unowned, { recursive: true }))
+  const left = spawnSync(process.execPath, ['-e', script], { encoding: 'utf8' }).stdout
+  expect(left).toContain(folderPrefix)
+  await open()
+  await expect.poll(() => existsSync(left), { timeout: 30_000 }).toBe(false)
+  expect([living.locate('/repo'), unowned].map(existsSync)).toEqual([true, true])
 })
 
 test("what one box builds works in the next, though it names the first one's folder", async () => {
@@ -69,13 +84,20 @@ test("output loses the box's folder wherever its chunks end", () => {
   }), { seed: 1 })
 })
 
-test('the profile for macOS denies by default, locks packages and links by pattern, and allows only the loopback', () => {
+test('the profile for macOS denies by default, hides other processes and terminals, locks packages and links by pattern, and allows only the loopback', () => {
   const [folder, modules] = ['/box', '/box/repo/node_modules']
   const layout = { folder, agent: ['node'], hidden: ['/Users'], readable: [], writable: ['/box/repo'], opened: [modules], lent: [] }
   const locks = { locked: ['/box/repo/test', `${modules}/vue`, `${modules}/.bin`], links: { '/box/repo/[id]/config': 'a' } }
   const profile = confineOnMac({ ...layout, ...locks, network: false })
   const [reading, writing] = profile.split('; File write')
-  expect(reading).toMatch(/\(deny default .*\(allow mach-register .*\(deny file-read\*\s+\(subpath "\/Users"\)/s)
+  expect(reading).toMatch(/\(deny default .*\(allow mach-register .*\(deny file-read\*\s+\(regex \S+\s+\(subpath "\/Users"\)/s)
+  expect(profile.match(/\(\w+ process-info-pidinfo.*/g)).toEqual([
+    '(deny process-info-pidinfo)',
+    '(allow process-info-pidinfo (target self))',
+    '(allow process-info-pidinfo (target same-sandbox))',
+  ])
+  const unreadable = new RegExp(JSON.parse(/\(deny file-read\*\s+\(regex (".*")\)/.exec(reading)[1]))
+  expect(['/dev/ttys001', '/dev/null'].map((path) => unreadable.test(path))).toEqual([true, false])
   expect(profile.match(/\(allow network.* ip .*|\(allow network\*\)/g)).toEqual([
     '(allow network-bind (local ip "*:*"))',
     '(allow network-inbound (local ip "*:*"))',

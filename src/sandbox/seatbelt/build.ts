@@ -1,8 +1,9 @@
 import { existsSync, mkdirSync, readdirSync, readlinkSync, realpathSync, rmSync, statSync, symlinkSync } from 'node:fs'
-import { dirname, join, posix, resolve } from 'node:path'
+import { dirname, join, resolve } from 'node:path'
 import type { Change } from '../../core/tree.ts'
 import { applyChanges, entryAt, isDirect, makeFolder } from '../agent/files.ts'
 import { existingLocks } from '../agent/locks.ts'
+import { mountsOf } from '../box.ts'
 import { ancestorsOf, isWithin } from '../paths.ts'
 import type { Contents } from '../protocol.ts'
 import { guestHome, runtimeFiles, runtimeLinks } from '../runtime.ts'
@@ -74,7 +75,7 @@ export async function build(layout: Layout, spec: BoxSpec, { changes, locked, sc
   const { folder } = layout
   const root = folder + guestRoot
   const files = [...runtimeFiles(), ...more]
-  const mounts = (spec.mounts ?? []).map((mount) => ({ ...mount, host: resolve(mount.host), guest: posix.resolve('/', mount.guest) }))
+  const mounts = mountsOf(spec).map((mount) => ({ ...mount, host: resolve(mount.host) }))
   const own = [guestRoot, '/tmp', guestHome]
   const runtime = [...new Set(files.map(([, guest]) => guest.split('/', 3).join('/')))]
   const locate = createLocator(Object.fromEntries([
@@ -90,7 +91,7 @@ export async function build(layout: Layout, spec: BoxSpec, { changes, locked, sc
     if (!existsSync(layer)) throw new Error(`The sandbox has no layer at ${layer}.`)
     await cloneInto(resolve(layer), root, folder)
   }
-  for (const mount of mounts.sort((a, b) => a.guest.length - b.guest.length)) await attach(mount, layout, locate)
+  for (const mount of mounts) await attach(mount, layout, locate)
   applyChanges(changes, root)
   assertSpelledAsOnDisk(root, changes)
   for (const place of scratch.toSorted().map((path) => join(root, path))) {

@@ -5,9 +5,10 @@ import { readFileSync } from 'node:fs'
 import { messageOf } from '../../core/errors.ts'
 import { confineOnLinux, confineOnMac } from './confine.ts'
 import { watchFamily } from './family.ts'
+import { removeFolder } from './folder.ts'
 import { isMac } from './host.ts'
 import { type Layout, layoutFile } from './layout.ts'
-import { removeFolder, takeBack } from './lend.ts'
+import { takeBack } from './lend.ts'
 
 const familyPollMs = 1000
 
@@ -22,7 +23,14 @@ async function serve(): Promise<void> {
   const family = watchFamily()
   const agent = spawn('/bin/sh', ['-c', `exec ${command}`], { env: { ...process.env, MERGEPROOF_BOX: layout.folder }, stdio: ['pipe', 'inherit', 'inherit'] })
   process.stdin.pipe(agent.stdin.on('error', () => {}), { end: false })
-  const timer = isMac ? setInterval(family.note, familyPollMs) : undefined
+  function poll(): void {
+    try {
+      family.note()
+    } catch {
+      // `ps` cannot start while a box floods the process table, which is when its keeper must live.
+    }
+  }
+  const timer = isMac ? setInterval(poll, familyPollMs) : undefined
   await Promise.race([hungUp, once(agent, 'exit')])
   clearInterval(timer)
   family.end()

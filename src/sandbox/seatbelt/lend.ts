@@ -1,4 +1,3 @@
-import { spawn } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import { renameSync, rmSync, symlinkSync } from 'node:fs'
 import { dirname, join } from 'node:path'
@@ -31,10 +30,4 @@ export async function takeBack({ host, place }: Loan, folder: string): Promise<v
     rmSync(host, { recursive: true, force: true })
     throw error
   }
-}
-
-/** Nobody waits for this, which takes seconds for a `node_modules`. A command may have left read-only folders, which `rm` alone cannot empty. */
-export function removeFolder(folder: string): void {
-  const script = 'rm -rf "$0" || { chmod -R u+rwX "$0"; rm -rf "$0"; }'
-  spawn('/bin/sh', ['-c', script, folder], { cwd: '/', env: { PATH: '/usr/bin:/bin' }, detached: true, stdio: 'ignore' }).on('error', () => {}).unref()
 }

@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process'
-import { existsSync, mkdirSync, mkdtempSync, readlinkSync, realpathSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readlinkSync, realpathSync, writeFileSync } from 'node:fs'
 import { mkdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import { cacheDir } from '../../core/home.ts'
@@ -10,9 +10,10 @@ import { connect, type Connection } from '../connection.ts'
 import { guestPath } from '../runtime.ts'
 import type { Backend, Box, BoxSpec } from '../types.ts'
 import { build } from './build.ts'
+import { newFolder, removeFolder } from './folder.ts'
 import { hiddenFolders, isMac, realPaths, systemEnv, systemFiles } from './host.ts'
-import { folderPrefix, keeperFolder, type Layout, layoutFile } from './layout.ts'
-import { removeFolder, takeBack } from './lend.ts'
+import { keeperFolder, type Layout, layoutFile } from './layout.ts'
+import { takeBack } from './lend.ts'
 import { translated } from './translate.ts'
 
 const sandboxExec = '/usr/bin/sandbox-exec'
@@ -40,7 +41,7 @@ async function open(spec: BoxSpec): Promise<Box> {
   const agentCache = cacheDir('runtime', 'agent')
   // Without the cache, a box only starts more slowly.
   if (spec.trusted) await mkdir(agentCache, { recursive: true, mode: 0o700 }).catch(() => {})
-  const folder = realpathSync(mkdtempSync(folderPrefix))
+  const folder = newFolder()
   const script = (name: string) => folder + guestPath(join(import.meta.dirname, name))
   const layout: Layout = {
     folder,
@@ -55,7 +56,8 @@ async function open(spec: BoxSpec): Promise<Box> {
     lent: [],
   }
   const locate = await build(layout, spec, contents, network?.files ?? []).catch(async (error: unknown) => {
-    for (const loan of layout.lent.toReversed()) await takeBack(loan, folder)
+    // The first error is the cause.
+    for (const loan of layout.lent.toReversed()) await takeBack(loan, folder).catch(() => {})
     removeFolder(folder)
     throw error
   })

@@ -27,7 +27,7 @@ export function withOnlineBox<T>(installer: Installer, inputs: Change[], dir: st
     env: { CI: '1', PATH: installer.path.join(':'), npm_config_update_notifier: 'false', ...access.env, ...noScripts, ...installer.env, ...installer.installEnv },
   })
   return withBox(opening, async (box) => {
-    // Through stdin into the box's own home, so that no token is ever on the host's disk or in a command line.
+    // Through stdin into the box's own home, so that no token is ever in a command line, or outlasts the box.
     await Promise.all(Object.entries(access.files).map(([name, text]) => shell(box, `cat > ~/${name}`, text)))
     return use(box)
   })
