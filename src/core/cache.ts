@@ -1,6 +1,6 @@
 import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, type Stats, utimesSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
 import { cacheDir } from './home.ts'
 
@@ -43,6 +43,9 @@ export function claim(entry: string): void {
   mkdirSync(cacheDir(claimsFolder), { recursive: true })
   appendFileSync(file, `${entry}\n`)
 }
+
+/** Whether a path lies in an entry that `cached` has handed to this process, and so cannot change while it lives. */
+export const isSettled = (path: string): boolean => claimed.values().some((entry) => basename(entry).startsWith(`${layout}-`) && `${path}/`.startsWith(`${entry}/`))
 
 /** The entries that live processes have claimed. The claims of dead ones are dropped. */
 export function claimedEntries(): Set<string> {

@@ -24,7 +24,7 @@ async function probe(backend: Backend, options: SetUpOptions): Promise<string | 
   const missing = backend.missing()
   if (missing) return missing
   try {
-    for (const note of (await backend.setUp?.(options)) ?? []) options.onProgress?.(note)
+    await backend.setUp?.(options)
     const box = await backend.open({ layers: [], trusted: true })
     const { code, stderr } = await box.exec(['true']).finally(() => box.close())
     return code === 0 ? undefined : stderr.trim() || 'A command failed in a test box.'
@@ -40,6 +40,7 @@ async function problemOf(backend: Backend, options: SetUpOptions): Promise<strin
   if (!probes.has(backend)) probes.set(backend, probe(backend, options))
   const problem = await probes.get(backend)
   if (problem) probes.delete(backend)
+  else for (const note of backend.notes?.() ?? []) options.onProgress?.(note)
   options.signal?.throwIfAborted()
   return explain(backend, problem)
 }

@@ -104,8 +104,10 @@ export interface SetUpOptions {
 }
 
 export interface Backend extends Sandbox {
-  /** Builds what its boxes need, and returns what the user should know of them. */
-  setUp?(options: SetUpOptions): Promise<string[]>
+  /** Builds what its boxes need. */
+  setUp?(options: SetUpOptions): Promise<void>
+  /** What the user should know of how it runs here, once it is set up. */
+  notes?(): string[]
   /** What this machine plainly lacks, if anything. It starts nothing and builds nothing. */
   missing(): string | undefined
   /** What the user can do about a box that would not open on this machine. */

@@ -5,6 +5,9 @@ import { scratch, writeFiles } from '../support/repo.ts'
 
 export const promises = (name, guarantee) => backends.find((backend) => backend.name === name).guarantees.includes(guarantee)
 
+/** A microVM with no browser, Python or compiler. */
+export const useSmallGuest = () => void Object.assign(process.env, { MERGEPROOF_VM_PACKAGES: '', MERGEPROOF_VM_MEMORY_MB: '1024' })
+
 export function folderOf(files) {
   const dir = scratch()
   writeFiles(dir, files)

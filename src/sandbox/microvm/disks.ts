@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import { chmodSync, copyFileSync, lstatSync, mkdirSync, readdirSync, realpathSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { remove } from '../../core/cache.ts'
+import { isSettled, remove } from '../../core/cache.ts'
 import { keyOf } from '../../core/hash.ts'
 import { strangerId } from '../bubblewrap/layout.ts'
 import { megabyte } from '../limits.ts'
@@ -31,10 +31,14 @@ function fingerprint(top: string): string {
   return hash.digest('hex')
 }
 
+/** Walking a large `node_modules` takes longer than a restore. */
+const settledKeys = new Map<string, string>()
+
 /** Returns a function that gives the read-only disk of a host folder or file, as that is now. */
 export function diskOf(hostPath: string): () => Promise<string> {
   const path = realpathSync(hostPath)
-  const key = keyOf(fingerprint(path))
+  const key = settledKeys.get(path) ?? keyOf(fingerprint(path))
+  if (isSettled(hostPath)) settledKeys.set(path, key)
   async function build(dir: string): Promise<void> {
     if (statSync(path).isDirectory()) return makeDisk(path, join(dir, 'disk'), strangerId)
     const holder = join(dir, 'holder')

@@ -37,7 +37,7 @@ function start({ disks }: Plan, files: Record<string, string>) {
   mkdirSync(dir, { recursive: true })
   for (const [name, file] of [...disks.map((disk, index) => [diskName(index), disk] as const), ...Object.entries(files)]) linkSync(file, join(dir, name))
   const jail = ['--id', id, '--exec-file', program, '--uid', String(strangerId), '--gid', String(strangerId), '--chroot-base-dir', base, '--']
-  const { pipes: _unused, ...monitor } = startMonitor([...(jailer ? [jailer, ...jail] : [program]), '--api-sock', apiSocket, '--level', 'Warning'], { cwd: dir, removing: base })
+  const { pipes: _unused, ...monitor } = startMonitor([...(jailer ? [jailer, ...jail] : [program]), '--api-sock', apiSocket, '--level', 'Error'], { cwd: dir, removing: base })
   // A socket's path may have only 107 bytes.
   const handle = openSync(dir, 'r')
   let ended = false

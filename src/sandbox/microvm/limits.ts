@@ -26,7 +26,8 @@ export const keptBytes = { 'vm-disks': 16 * 1024 * megabyte, 'vm-snapshots': 2 *
 /** An entry that was handed out this recently may be about to be opened. */
 export const evictionGraceMs = 30 * 60_000
 
-export const cpus = Math.min(4, availableParallelism())
+/** Firecracker takes one, or an even number. */
+export const cpus = [4, 2].find((count) => count <= availableParallelism()) ?? 1
 /** Emulated processors spin while they wait for one another, and the gates' boxes already run side by side. */
 export const emulatedCpus = 1
 /** The host lends only what a guest touches. */

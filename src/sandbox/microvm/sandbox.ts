@@ -7,7 +7,7 @@ import type { Waking } from './guest/layout.ts'
 import { findProgram, isSupported } from './host.ts'
 import { commandsShareOfMemory, diskSlots } from './limits.ts'
 import { withOutputs } from './outputs.ts'
-import { provideSnapshot, restore } from './snapshot.ts'
+import { provideSnapshot, restore, type Snapshot } from './snapshot.ts'
 import type { Driver } from './vmm.ts'
 
 const seedBytes = 64
@@ -51,19 +51,20 @@ export function microvm(driver: Driver): Backend {
   ]
   const lacking = () => needs.filter(({ program }) => !findProgram(program))
   const unfit = process.platform !== 'linux' || !isSupported
-  let slowdown = 1
+  let ready: Snapshot | undefined
   return {
     name: driver.name,
     guarantees: ['own-kernel', ...bubblewrap.guarantees],
     get slowdown() {
-      return slowdown
+      return ready?.slowdown
     },
     open: (spec) => open(driver, spec),
     async setUp(options) {
-      const snapshot = await provideSnapshot(driver, options)
-      slowdown = snapshot.slowdown
-      const emulated = `No hardware virtualisation works here, so the microVM is emulated. It is slow, and deadlines are ${slowdown} times as long.`
-      return [...(snapshot.accelerator === 'emulation' ? [emulated] : []), ...driver.notes(), downloadsNote]
+      ready = await provideSnapshot(driver, options)
+    },
+    notes() {
+      const emulated = `No hardware virtualisation works here, so the microVM is emulated. It is slow, and deadlines are ${ready?.slowdown} times as long.`
+      return [...(ready?.accelerator === 'emulation' ? [emulated] : []), ...driver.notes(), downloadsNote]
     },
     missing() {
       if (unfit) return 'A microVM needs a Linux host, on x86-64 or arm64.'

@@ -29,7 +29,9 @@ function stageDisks({ layout: { layers, mounts }, firstSlot, caps }: Waking): vo
       return bind(file, target)
     }
     mkdirSync(target)
-    return writable ? overlay([raw(index)], target, true) : bind(raw(index), target)
+    if (!writable) return bind(raw(index), target)
+    // Under the tree's own name, `mount --all` would take it for mounted there already, and skip it.
+    return overlay([raw(index)], target, true).with(0, `mount-${index}`) as Mount
   }))
 }
 
