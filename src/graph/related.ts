@@ -4,6 +4,7 @@ import { takeWithin } from './excerpt.ts'
 import { readInstalled } from './installed.ts'
 import { outlineTokens } from './limits.ts'
 import { signatureIn } from './skeleton.ts'
+import { definitionsOf } from './symbol.ts'
 import { showableContent } from './text.ts'
 import type { Edge, Graph } from './types.ts'
 
@@ -30,7 +31,8 @@ function signatureOf(graph: Graph, { path, symbol }: Edge['to']): Signature | un
 
 /** What a file or a symbol offers to its users, without its bodies. */
 export function outlineOf(graph: Graph, query: string): string {
-  const symbols = graph.tree.mode(query) ? graph.symbolsIn(query).filter(({ exported }) => exported) : graph.symbolsNamed(query).slice(0, 1)
+  const file = query.replace(/(?<=\.\w+)[:# ].*/, '')
+  const symbols = graph.tree.mode(file) && !isTestCode(file) ? graph.symbolsIn(file).filter(({ exported }) => exported) : definitionsOf(graph, query).slice(0, 1)
   const signatures = symbols.flatMap(({ path, name }) => signatureOf(graph, { path, symbol: name }) ?? [])
   const texts = takeWithin(new Set(signatures.map(({ text }) => text)), outlineTokens)
   return texts.length > 0 ? [`// ${signatures[0]!.heading}`, ...texts].join('\n') : ''

@@ -1,8 +1,10 @@
 import { posix } from 'node:path'
 import { isLocked, isMigration, isSecretFile, isTestCode } from '../core/paths.ts'
 import type { Plan, PlanDraft, Target } from '../core/plan.ts'
+import { isManifestOf } from '../core/project.ts'
 import type { Ticket } from '../core/ticket.ts'
 import { withChanges } from '../core/tree.ts'
+import { testSetupOf } from '../graph/test-setup.ts'
 import type { Graph } from '../graph/types.ts'
 import { indexProject } from '../toolchains/index-project.ts'
 import type { Base } from './base.ts'
@@ -52,13 +54,14 @@ function* criteriaProblems({ criteria }: PlanDraft, { ticket, canPlayScenarios }
   if (criteria.every(({ kept }) => kept)) yield 'Every criterion holds already, so nothing would prove the change.'
 }
 
-function* fileProblems({ contract, targets }: PlanDraft): Generator<string> {
+function* fileProblems({ contract, targets }: PlanDraft, { project, graph }: PlanSetting): Generator<string> {
+  const { isHook } = testSetupOf(graph)
   const paths = [...contract, ...targets].map(({ path }) => path)
   if (paths.length === 0) yield 'The plan changes no file that an implementer may write.'
   for (const [index, path] of paths.entries()) {
     if (paths.indexOf(path) !== index) yield `${path} is listed twice.`
     if (/^(\/|\.\.?$|\.\.\/)|\/$|\\|(^|\/)(\.git|node_modules)(\/|$)/i.test(path)) yield `${path} is not a file's path inside the repository.`
-    else if (isLocked(path) || isSecretFile(path)) yield `${path} is locked and cannot be changed. If the ticket needs that, ask a question.`
+    else if (isLocked(path) || isManifestOf(project, path) || isHook(path) || isSecretFile(path)) yield `${path} is locked and cannot be changed. If the ticket needs that, ask a question.`
   }
 }
 
@@ -81,7 +84,7 @@ function collisionsOf(draft: PlanDraft, { snapshot, project, graph }: PlanSettin
 export function reviewPlan(written: PlanDraft, setting: PlanSetting): { plan: Plan } | { problems: string[] } {
   const { ticket, project, snapshot, runId } = setting
   const draft = tidyDraft(written, setting)
-  const problems = [...criteriaProblems(draft, setting), ...fileProblems(draft), ...toolProblems(draft, setting)]
+  const problems = [...criteriaProblems(draft, setting), ...fileProblems(draft, setting), ...toolProblems(draft, setting)]
   if (problems.length > 0) return { problems }
   const collisions = collisionsOf(draft, setting)
   // A name may move from one target to another.

@@ -23,6 +23,13 @@ interface Envelope<Request> extends Omit<Turn, 'retire'> {
   replyFile: string
 }
 
+/** Paths become the box's own. Stubbed answers are the user's text, whatever they look like. */
+function encode(box: Box, envelope: Envelope<unknown>): string {
+  const { upstreams } = Object(envelope.request) as { upstreams?: unknown }
+  const located = JSON.parse(box.locate(JSON.stringify(envelope))) as Envelope<object>
+  return JSON.stringify(upstreams ? { ...located, request: { ...located.request, upstreams } } : located)
+}
+
 async function serve<Request>(handle: Handler<Request, unknown>): Promise<never> {
   // Tools leave servers and watchers open, so the process is ended by hand.
   try {
@@ -55,7 +62,7 @@ function startResident(box: ResidentBox, tool: string, argv: string[], { cwd, en
     stderr = ''
     let late = false
     const timer = setTimeout(() => ((late = true), child.kill()), timeoutMs * box.slowdown)
-    child.stdin.write(`${box.locate(JSON.stringify({ request, replyFile, stays: true, changed }))}\n`)
+    child.stdin.write(`${encode(box, { request, replyFile, stays: true, changed })}\n`)
     let line = await lines.next()
     while (!line.done && line.value !== replyFile) line = await lines.next()
     clearTimeout(timer)
@@ -83,7 +90,7 @@ export function defineWorker<Request, Reply>(meta: ImportMeta, tool: string, han
       if (!residents.has(options.cwd)) residents.set(options.cwd, startResident(box, tool, argv, options))
       await residents.get(options.cwd)!(request, replyFile, options.timeoutMs)
     } else {
-      result = await box.exec(argv, { timeoutMs: toolTimeoutMs, ...options, input: box.locate(JSON.stringify({ request, replyFile, stays: false, changed: [] })) })
+      result = await box.exec(argv, { timeoutMs: toolTimeoutMs, ...options, input: encode(box, { request, replyFile, stays: false, changed: [] }) })
     }
     const written = result.code === 0 && (await box.read(replyFile))
     if (!written) throw crashOf(tool, result)

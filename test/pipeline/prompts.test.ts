@@ -34,6 +34,13 @@ it('shows only the signatures of reads that come after the budget is spent', () 
   expect(short).not.toMatch(/formatterInTheBody|secretState|hiddenExpectation/)
 })
 
+it("outlines a file that is named with a line, and never a test's symbol", () => {
+  const withHelper = graphOf({ ...shop, 'test/helpers.ts': 'export const expectedTotal = 990\n' })
+  const shown = showReads(withHelper, ['app/stores/cart.ts', 'app/utils/price.ts:2', 'expectedTotal'], 45)
+  expect(shown).toContain('formatPrice(cents: number)')
+  expect(shown).not.toContain('990')
+})
+
 it("insists on the plan's schema once a reply has missed its format", async () => {
   const replies = ['{"look": ["formatPrice"]}', '{"plan": 7}', '{"questions": ["Which?"]}']
   const asked = []
