@@ -60,8 +60,9 @@ for stream in 0:stdin 1:stdout 2:stderr; do ln -s "/proc/self/fd/${stream%:*}" "
 
 hostname box
 ip link set lo up
-# As a distribution's init would.
+# The kernel's own limits are low, and some shrink with its memory.
 ulimit -n 524288
+ulimit -u unlimited
 echo 8192 >/proc/sys/fs/inotify/max_user_instances
 echo 524288 >/proc/sys/fs/inotify/max_user_watches
 
