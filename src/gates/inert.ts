@@ -5,21 +5,10 @@ import { isTestCode } from '../core/paths.ts'
 import { type Change, readText } from '../core/tree.ts'
 import { dependents } from '../graph/impact.ts'
 import type { Graph } from '../graph/types.ts'
-import { parseFile } from '../syntax/parse.ts'
+import { differsInTypesAlone } from '../toolchains/shape.ts'
 import { typedMacro } from '../toolchains/vite/forget.ts'
 
-const typeDeclarations = ['TSInterfaceDeclaration', 'TSTypeAliasDeclaration']
 const typeTest = /\.(test|spec)-d\.[cm]?tsx?$/
-
-/** A module's exported names, and its text around its interfaces and type aliases. Undefined if there is no such module. */
-function withoutTypes({ tree, factsOf }: Graph, path: string): string | undefined {
-  const facts = factsOf(path)
-  if (!facts?.parsed || tree.mode(path) === 'symlink') return undefined
-  const text = readText(tree, path)!
-  const types = parseFile(path, text).scripts[0]!.result.program.body.filter((node) => typeDeclarations.includes((node.type === 'ExportNamedDeclaration' ? (node.declaration ?? node) : node).type))
-  const rest = [0, ...types.map(({ end }) => end)].map((from, at) => text.slice(from, types[at]?.start).trim())
-  return JSON.stringify([[...facts.exports.keys()], rest.filter(Boolean)])
-}
 
 /** Compiles components' scripts, in which Vue turns imported types into props and events. Vue follows only relative imports by itself. */
 function scriptCompiler({ tree, factsOf, resolveImport }: Graph): (path: string) => string {
@@ -41,10 +30,7 @@ function scriptCompiler({ tree, factsOf, resolveImport }: Graph): (path: string)
 /** The changed files that compile to what they did, and make no component compile to anything else. Nothing that runs can tell. */
 export function inertPaths(before: Graph, after: Graph, changes: readonly Change[]): string[] {
   const changed = changes.map(({ path }) => path)
-  const paths = changed.filter((path) => {
-    const rest = /\.[cm]?ts$/.test(path) && !isTestCode(path) && withoutTypes(after, path)
-    return rest && rest === withoutTypes(before, path)
-  })
+  const paths = changed.filter((path) => !isTestCode(path) && differsInTypesAlone(before, after, path))
   if (!paths.length || after.tree.paths.some((path) => typeTest.test(path))) return []
   const components = [...dependents([after], paths)].filter((path) => path.endsWith('.vue') && !changed.includes(path) && typedMacro.test(readText(after.tree, path)!))
   const [old, now] = [scriptCompiler(before), scriptCompiler(after)]

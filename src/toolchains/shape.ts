@@ -2,6 +2,7 @@ import { keyOf, sha256 } from '../core/hash.ts'
 import { isCheckerConfig, isManifest, isTestCode, isTestFile } from '../core/paths.ts'
 import { type Change, readText } from '../core/tree.ts'
 import type { Graph } from '../graph/types.ts'
+import { parseFile } from '../syntax/parse.ts'
 
 /** What tools read once, as they start, as hashes. Each is '' where that is as on the base. */
 export interface Shape {
@@ -21,6 +22,22 @@ const nuxtSource = /(^|\/)((components|layouts|pages|composables|utils|stores|sh
 const autoImportFolder = /(^|\/)(composables|utils|stores|types)\//
 const rescanned = /(^|\/)(components|composables|utils|stores)\/.*\.(vue|[jt]s)$/
 const pageMetadata = /\b(definePage(Meta)?|defineRouteRules|defineI18nRoute)\([^]*?(\n\}\)|<\/script>)|<route\b[^]*?<\/route>/g
+const typeDeclarations = ['TSInterfaceDeclaration', 'TSTypeAliasDeclaration']
+
+/** A module's exported names, and its text around its interfaces and type aliases. Undefined if there is no such module. */
+function withoutTypes({ tree, factsOf }: Graph, path: string): string | undefined {
+  const facts = factsOf(path)
+  if (!facts?.parsed || tree.mode(path) === 'symlink') return undefined
+  const text = readText(tree, path)!
+  const types = parseFile(path, text).scripts[0]!.result.program.body.filter((node) => typeDeclarations.includes((node.type === 'ExportNamedDeclaration' ? (node.declaration ?? node) : node).type))
+  const rest = [0, ...types.map(({ end }) => end)].map((from, at) => text.slice(from, types[at]?.start).trim())
+  return JSON.stringify([[...facts.exports.keys()], rest.filter(Boolean)])
+}
+
+export function differsInTypesAlone(before: Graph, after: Graph, path: string): boolean {
+  const rest = /\.[cm]?ts$/.test(path) ? withoutTypes(after, path) : undefined
+  return rest !== undefined && rest === withoutTypes(before, path)
+}
 
 function configFiles(graph: Graph): Set<string> {
   const reached = new Set([...graph.tree.paths.filter((path) => config.test(path)), ...graph.apps.flatMap(({ startUpFiles = [] }) => startUpFiles)])
@@ -44,7 +61,7 @@ export function shapeOf(before: Graph, after: Graph, changes: readonly Change[])
   const configs = configFiles(before).union(configFiles(after))
   const parts = { config: [] as unknown[], runtime: [] as unknown[], layout: [] as unknown[] }
   for (const { path, content } of changes.toSorted((a, b) => (a.path < b.path ? -1 : 1))) {
-    const isConfig = configs.has(path) || config.test(path) || isManifest(path) || isCheckerConfig(path)
+    const isConfig = (configs.has(path) && !differsInTypesAlone(before, after, path)) || config.test(path) || isManifest(path) || isCheckerConfig(path)
     const outline = isConfig ? undefined : outlineOf(after, path)
     if (outline && outline === outlineOf(before, path)) continue
     const part = [path, outline ?? (content && sha256(content))]

@@ -71,6 +71,8 @@ test.each(['lib/flags/index.ts', 'lib/names.ts', 'nuxt.schema.ts'])('an edit to 
   const [before, after] = [graphOf(files), graphOf({ ...files, ...edits })]
   expect(shapeOf(before, after, changesOf(edits)).config).not.toBe('')
   expect(impactOf(before, after, [path]).everything).toBe(true)
+  const typed = { [path]: `${files[path]}type Added = 1\n` }
+  expect(shapeOf(before, graphOf({ ...files, ...typed }), changesOf(typed)).config).toBe('')
 })
 
 const local = { 'package.json': '{ "dependencies": { "unit": "file:./vendor/unit" } }', 'vendor/unit/package.json': '{ "name": "unit" }', 'vendor/unit/index.js': '' }
