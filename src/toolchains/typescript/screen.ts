@@ -14,8 +14,8 @@ const unfit = new Set<string>()
 /** A component goes by the name under which any compiler finds its generated code. */
 const nameOf = (file: SourceFile) => (file.fileName.endsWith('.vue') ? file.fileName + extensions[(file as SourceFile & { scriptKind: number }).scriptKind] : file.fileName)
 
-/** Of two copies of one version of a package, the compilers may list either or both. */
-const withoutCopies = (paths: readonly string[]) => new Set(paths.map((path) => path.replace(/.*\/node_modules\//, '')))
+/** The compilers may list either or both of two copies of a package, and of two declarations of one module, such as `a.vue.d.ts` and `a.d.vue.ts`. */
+const withoutCopies = (paths: readonly string[]) => new Set(paths.map((path) => path.replace(/.*\/node_modules\/(.*?)(\.(d|vue|[cm]?[jt]s))*$/, '$1')))
 
 function look(config: string, program: Program): Set<string> | undefined {
   const files = program.getSourceFiles()
