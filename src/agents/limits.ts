@@ -5,9 +5,11 @@ export const queriesPerLook = 6
 
 /** Token budgets for parts of a prompt. */
 export const lookTokens = 1500
-export const readTokens = 700
+export const readTokens = 900
 export const testerReadTokens = 1200
 export const signatureTokens = 900
+/** Added to the reads and to the signatures of an owner who works on both sides. */
+export const secondSideTokens = 400
 export const sampleTestLines = 45
 
 export const longestChars = 100_000

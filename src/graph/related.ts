@@ -62,13 +62,20 @@ function usedBy(graph: Graph, paths: readonly string[]): Signature[] {
   return [...first, ...second].filter(({ path }) => !isTestCode(path)).flatMap((target) => signatureOf(graph, target) ?? [])
 }
 
+interface Choice {
+  maxTokens: number
+  exclude?(path: string): boolean
+  /** Symbols to show before any other. */
+  named?: Edge['to'][]
+}
+
 /** The signatures within two hops of `paths`, nearest first, grouped by file. */
-export function relatedSignatures(graph: Graph, paths: readonly string[], { maxTokens, exclude }: { maxTokens: number; exclude?(path: string): boolean }): string {
+export function relatedSignatures(graph: Graph, paths: readonly string[], { maxTokens, exclude, named = [] }: Choice): string {
   const groups = new Map<string, Set<string>>()
   let room = maxTokens
-  for (const { path, heading, text } of [...usedBy(graph, paths), ...installedSignatures(graph, paths)]) {
+  for (const { path, heading, text } of [...named.flatMap((target) => signatureOf(graph, target) ?? []), ...usedBy(graph, paths), ...installedSignatures(graph, paths)]) {
     const cost = countTokens(groups.has(heading) ? `${text}\n` : `// ${heading}\n${text}\n`)
-    if ((path && exclude?.(path)) || cost > room) continue
+    if ((path && exclude?.(path)) || cost > room || groups.get(heading)?.has(text)) continue
     room -= cost
     groups.set(heading, (groups.get(heading) ?? new Set<string>()).add(text))
   }

@@ -56,11 +56,17 @@ it("passes a type error in a sound test on to the repairer, without the test's s
   expect(shop.prompts.repairer[0]).not.toMatch(/testerMarker|toBe/)
 })
 
-const authorsOf = (diagnostics, scenarios = []) => blame(diagnostics, { proofs: toChanges({ 'proofs.yaml': '' }), contract: [] }, { scenarios }).map(({ author }) => author)
+const authorsOf = (diagnostics, scenarios = []) => blame(diagnostics, { plan: { criteria: [{ id: 'C1' }, { id: 'C2', kept: true }] }, proofs: toChanges({ 'proofs.yaml': '' }), contract: [] }, { scenarios }).map(({ author }) => author)
 
 it.each([['broken', 'tester'], ['failed', 'repairer']])('gives a broken scenario that is %s on the base to the %s', (status, author) => {
   const scenario = { criterion: 'C1', title: 'pays' }
   expect(authorsOf(scenarioDiagnostics([{ ...scenario, status: 'broken' }]), [{ ...scenario, status }])).toEqual([author])
+})
+
+it.each([['C2', true, ['tester']], ['C2', false, ['repairer']], ['C1', true, ['repairer', 'tester']]])('gives a scenario of %s that fails on both sides, queried: %s, to %j', (criterion, queried, authors) => {
+  const failed = [{ criterion, title: 'pays', status: 'failed' }]
+  const { gaps } = criteriaDiagnostics([{ criterion: { id: criterion }, proofs: [], weak: queried }])
+  expect(authorsOf([...scenarioDiagnostics(failed), ...gaps], failed)).toEqual(authors)
 })
 
 it.each([['locales/en.json', 'tester'], ['app/app.vue', 'repairer']])('gives a failed structural check of %s to the %s', (path, author) => {

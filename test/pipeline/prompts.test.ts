@@ -26,7 +26,16 @@ it("gives an owner the server's rules and contract only if it has a target there
   expect(server.filter((text) => promptFor('app/pages/about.vue', 'server/api/orders/[id].delete.ts').includes(text))).toEqual(server)
 })
 
-it('shows only the signatures of reads that come after the budget is spent', () => {
+it('shows the author of a new file the signatures that the plan names, and no seed data', () => {
+  const seeded = graphOf({ ...shop, 'server/seed.ts': 'export const seedMarker = 1\n' })
+  const targets = [{ path: 'server/api/new.get.ts', action: 'create', owner: 'backend', purpose: 'Answer with findOrder, as formatPrice would.' }]
+  const plan = planDraftSchema.parse({ ...draft, targets, contract: [], reads: ['server/seed.ts'] })
+  const prompt = implementerAssignment('backend', { ticket, plan, project: seeded.project, graph: seeded }).parts.join()
+  expect(prompt).toContain('findOrder = (id?: string)')
+  expect(prompt).not.toMatch(/seedMarker|cents: number\): string \{/)
+})
+
+it('shows only the signatures of reads that do not fit', () => {
   const reads = ['app/stores/cart.ts', 'app/utils/price.ts', 'app/components/cart/LineItem.vue', 'test/price.test.ts']
   expect(showReads(graph, reads, 1000)).toMatch(/formatterInTheBody.*secretState/s)
   const short = showReads(graph, reads, 70)

@@ -8,8 +8,13 @@ import type { BaseRun } from './on-base.ts'
 const mayBeTheCode = 'Never bend a test to code that departs from the plan. If the tests follow the plan, and need no other mending, reply with no edits.'
 
 /** Gives each diagnostic to the author of the artifact at fault, with only what that author may see of it. */
-export function blame(diagnostics: Diagnostic[], { proofs, contract, concessions }: Inputs<'verify'>, onBase: BaseRun): Fault[] {
+export function blame(diagnostics: Diagnostic[], { plan, proofs, contract, concessions }: Inputs<'verify'>, onBase: BaseRun): Fault[] {
   const unplayable = onBase.scenarios.filter(({ status }) => status === 'broken').map(scenarioName)
+
+  // A scenario of kept behaviour that fails on the base too accuses no code, while its author is asked to mend it.
+  const isQueried = (id: string) => plan.criteria.some((each) => each.id === id && each.kept) && diagnostics.some(({ code, message }) => code === 'weak-proof' && message.startsWith(`${id}:`))
+  const unsound = onBase.scenarios.filter(({ status, criterion }) => status === 'failed' && isQueried(criterion)).map(scenarioName)
+  const accusing = diagnostics.filter(({ code, test }) => code !== 'scenario-failed' || !unsound.includes(test!))
 
   function authorOf({ gate, code, path, test, frames }: Diagnostic): Author {
     if (code === 'weak-proof' || (code === 'scenario-broken' && unplayable.includes(test!))) return 'tester'
@@ -18,7 +23,7 @@ export function blame(diagnostics: Diagnostic[], { proofs, contract, concessions
     if (proofs.some((file) => file.path === path) && !accusesCode) return 'tester'
     return contract.some((file) => file.path === path) && !concessions?.reopened && !test ? 'contract' : 'repairer'
   }
-  return [...Map.groupBy(diagnostics, authorOf)].map(([author, own]) => {
+  return [...Map.groupBy(accusing, authorOf)].map(([author, own]) => {
     if (author !== 'tester') return { author, diagnostics: own }
     return { author, diagnostics: own.map(withoutCode), note: own.some(({ gate }) => gate === 'types') ? mayBeTheCode : undefined }
   })
