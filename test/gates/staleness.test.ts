@@ -27,7 +27,7 @@ function startCompiler(files, compilerOptions) {
     for (let line; !line?.done && line?.value !== replyFile; ) line = await lines.next()
     return JSON.parse(readFileSync(replyFile, 'utf8')).reply[0]
   }
-  return { dir, check: async (edits = {}, layout = '') => (await ask(edits, layout, false)).output, screenedOf: async (edits, screened) => (await ask(edits, '', screened)).screened }
+  return { dir, check: async (edits = {}, layout = '') => (await ask(edits, layout, true)).output, screenedOf: async (edits, screened) => (await ask(edits, '', screened)).screened }
 }
 
 test('an export that declarations leave out is still checked where it is used', async () => {
@@ -35,6 +35,13 @@ test('an export that declarations leave out is still checked where it is used', 
   const { check } = startCompiler({ 'src/unit.ts': unit('string'), 'src/label.ts': "import { unit } from './unit'\nexport const label: string = unit\n" }, { stripInternal: true })
   expect(await check()).toBe('')
   expect(await check({ 'src/unit.ts': unit('number') })).toMatch(/label\.ts.*TS2322/)
+})
+
+test('the type of a private member is still checked where it is used', async () => {
+  const price = (type) => `export class Price { private unit!: ${type} }\n`
+  const { check } = startCompiler({ 'src/price.ts': price('string'), 'src/label.ts': "import { Price } from './price'\nexport const label: string = new Price()['unit']\n" })
+  expect(await check()).toBe('')
+  expect(await check({ 'src/price.ts': price('number') })).toMatch(/label\.ts.*TS2322/)
 })
 
 test('a workspace package is read again, although it is reached through node_modules', async () => {

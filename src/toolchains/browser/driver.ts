@@ -115,8 +115,8 @@ const driver: Driver = {
       await context.clearCookies()
       await context.addCookies(cookies)
     }
-    tidying = tidy()
-    tidying.catch(() => {})
+    // A context that cannot be put right is not used again.
+    tidying = tidy().catch(() => void contexts.delete(user))
     return { ...seen, screenshot: image?.toString('base64') }
   },
   async probe({ url, user }) {

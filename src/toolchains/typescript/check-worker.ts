@@ -15,7 +15,7 @@ export interface CheckRequest {
   /** Changes when files come, go or are generated anew. */
   layout: string
   options: TypeScript.CompilerOptions
-  /** Where every file would be checked again, only those are that changed, had errors, or have any under TypeScript 7. */
+  /** For the quick pass: files that did not change are checked again only if an edit can reach them, and TypeScript 7 or their past speaks against them. */
   screened: boolean
   /** Also starts all that a later edit will need. */
   rehearse?: boolean
@@ -43,8 +43,9 @@ interface Project {
   /** The text of each of the repository's files in `program`. */
   texts: Map<string, string | undefined>
   errors: Map<string, string>
-  /** The files that pass on TypeScript 7's word. */
-  vouched: Set<string>
+  /** True if every file was checked in this very program. */
+  isWhole?: boolean
+  screened?: boolean
   result?: CheckedProject
 }
 
@@ -136,7 +137,8 @@ function surfaceOf(program: Program, path: string): string | undefined {
   // The last argument, which the compiler's own watch mode passes too, emits whatever the options say.
   const emit = program.emit as (...args: unknown[]) => TypeScript.EmitResult
   const { diagnostics } = emit(file, (name: string, text: string) => name.endsWith('.map') || (surface = text), undefined, true, undefined, true)
-  return diagnostics.length ? undefined : surface
+  // Declarations give a private member no type, although `object['member']` has one.
+  return diagnostics.length || /^\s*private /m.test(surface ?? '') ? undefined : surface
 }
 
 const print = (errors: readonly TypeScript.Diagnostic[]) =>
@@ -168,33 +170,32 @@ function projectFor(config: string, { layout, options, vueTsc }: CheckRequest): 
   const settings = settingsOf(commandLine)
   if (kept?.settings === settings && kept.probes.values().every((holds) => holds())) return Object.assign(kept, { layout })
   const resolutions = ts.createModuleResolutionCache(process.cwd(), (path) => path, commandLine.options)
-  return projects.set(config, { layout, settings, commandLine, resolutions, probes: new Map(), sources: kept?.sources ?? new Map(), texts: new Map(), errors: new Map(), vouched: new Set() }).get(config)!
+  return projects.set(config, { layout, settings, commandLine, resolutions, probes: new Map(), sources: kept?.sources ?? new Map(), texts: new Map(), errors: new Map() }).get(config)!
 }
 
-/** Checks the edited files alone if their surfaces are as they were. */
+/** The quick pass checks the edited files alone if their surfaces are as they were. */
 async function check(config: string, request: CheckRequest): Promise<CheckedProject> {
   const { texts: earlier, errors: known } = projects.get(config) ?? {}
   const project = projectFor(config, request)
-  const { commandLine, program: old, errors, vouched } = project
+  const { commandLine, program: old, errors } = project
   const edited = [...project.texts].filter(([path, text]) => ts.sys.readFile(path) !== text).map(([path]) => path)
-  const doubted = request.screened ? [] : [...vouched]
-  if (project.result && !edited.length && !doubted.length) return project.result
+  if (project.result && !edited.length && (request.screened || project.isWhole)) return project.result
 
-  const before = edited.map((path) => surfaceOf(old!, path))
+  const before = request.screened && edited.map((path) => surfaceOf(old!, path))
   const configFileParsingDiagnostics = ts.getConfigFileParsingDiagnostics(commandLine)
   const { fileNames: rootNames, projectReferences } = commandLine
   const program = ts.createProgram({ rootNames, options: commandLine.options, projectReferences, configFileParsingDiagnostics, host: hostFor(project), oldProgram: old })
-  const isContained = old && String(namesIn(old).sort()) === String(namesIn(program).sort()) && edited.every((path, at) => before[at] && before[at] === surfaceOf(program, path))
+  const isContained = old && before && String(namesIn(old).sort()) === String(namesIn(program).sort()) && edited.every((path, at) => before[at] && before[at] === surfaceOf(program, path))
   const texts = new Map(namesIn(program).filter((path) => !isInstalled(path)).map((path) => [path, ts.sys.readFile(path)]))
   if (isContained) {
-    for (const path of [...edited, ...doubted]) for (const each of [errors, vouched]) each.delete(path)
+    for (const path of edited) errors.delete(path)
   } else {
     const suspects = request.screened && earlier && (await import('./screen.ts')).suspectsIn(config, program)
     const sound = suspects ? namesIn(program).filter((path) => !suspects.has(path) && known?.get(path) === '' && earlier.get(path) === texts.get(path)) : []
-    Object.assign(project, { errors: new Map(sound.map((path) => [path, ''])), vouched: new Set(sound) })
+    Object.assign(project, { errors: new Map(sound.map((path) => [path, ''])), screened: sound.length > 0 })
   }
-  Object.assign(project, { program, texts })
-  return (project.result = { ...report(project, program), screened: project.vouched.size > 0 })
+  Object.assign(project, { program, texts, isWhole: !project.errors.size })
+  return (project.result = { ...report(project, program), screened: project.screened })
 }
 
 /** Has TypeScript 7 read the program, and works out surfaces while that is cheap: the checker has just seen every file. */
