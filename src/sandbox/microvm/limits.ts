@@ -13,8 +13,8 @@ export const trialBootMs = 5000
 export const bootTimeoutMs = 30_000
 export const retryMs = 10
 
-/** The rest of a guest's memory is for its kernel, its agent and the files that it reads. */
-export const commandsShareOfMemory = 0.8
+/** Of a guest's memory, the most that commands may hold, and the most that written files may. */
+export const memoryShares = { commands: 0.8, files: 0.5 }
 /** How much of what a box wrote comes back in one reply, unless one file is larger. */
 export const collectBytes = 16 * megabyte
 export const collectFiles = 1000

@@ -5,7 +5,7 @@ import type { Backend, Box, BoxSpec } from '../types.ts'
 import { diskOf } from './disks.ts'
 import type { Waking } from './guest/layout.ts'
 import { findProgram, isSupported } from './host.ts'
-import { commandsShareOfMemory, diskSlots } from './limits.ts'
+import { diskSlots, memoryShares } from './limits.ts'
 import { withOutputs } from './outputs.ts'
 import { provideSnapshot, restore, type Snapshot } from './snapshot.ts'
 import type { Driver } from './vmm.ts'
@@ -26,7 +26,8 @@ async function open(driver: Driver, spec: BoxSpec): Promise<Box> {
   const folders = [...spec.layers, ...mounts.map(({ host }) => host)]
   if (folders.length > diskSlots) throw new Error(`A microVM takes ${diskSlots} layers and mounts, not ${folders.length}.`)
   const [snapshot, disks] = await Promise.all([provideSnapshot(driver), Promise.all(folders.map(async (folder) => diskOf(folder)()))])
-  const caps = { ...contents.caps, memoryMb: Math.min(contents.caps.memoryMb, snapshot.memoryMb * commandsShareOfMemory) }
+  const within = (capMb: number, share: number) => Math.min(capMb, Math.floor(snapshot.memoryMb * share))
+  const caps = { ...contents.caps, memoryMb: within(contents.caps.memoryMb, memoryShares.commands), diskMb: within(contents.caps.diskMb, memoryShares.files) }
   const writable = new Map(mounts.flatMap(({ host, writable }, index) => (writable ? [[String(index), host]] : [])))
   const connection = await restore(driver, snapshot, disks)
   const waking: Waking = {

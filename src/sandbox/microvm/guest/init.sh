@@ -73,5 +73,8 @@ if [ -d /sys/bus/virtio/drivers/virtio_console ] && ls -d /sys/bus/virtio/driver
   channel=OPEN:$devices/$port
 fi
 export PATH=/usr/bin:/usr/sbin
+# A plain restart ends the monitor. The panic that follows init's exit would bury the cause under its trace.
+# shellcheck disable=SC2016
+supervise='"$@"; echo "The agent in the guest ended with exit code $?."; mount -t proc proc /proc; sleep 0.1; echo b >/proc/sysrq-trigger'
 # In a process namespace, the agent's watch on memory need not read the kernel's threads.
-exec /bin/switch_root $root /usr/bin/unshare --pid --fork --mount-proc "$node" "$agent" "$channel"
+exec /bin/switch_root $root /bin/sh -c "$supervise" init unshare --pid --fork --mount-proc "$node" "$agent" "$channel"
