@@ -9,6 +9,9 @@ import { differsInTypesAlone } from '../toolchains/shape.ts'
 import { typedMacro } from '../toolchains/vite/forget.ts'
 
 const typeTest = /\.(test|spec)-d\.[cm]?tsx?$/
+const rawImport = /[?&'"]raw\b/
+/** Its metadata names the types of what it decorates. */
+const decorator = /^[ \t]*@\w/m
 
 /** Compiles components' scripts, in which Vue turns imported types into props and events. Vue follows only relative imports by itself. */
 function scriptCompiler({ tree, factsOf, resolveImport }: Graph): (path: string) => string {
@@ -32,7 +35,13 @@ export function inertPaths(before: Graph, after: Graph, changes: readonly Change
   const changed = changes.map(({ path }) => path)
   const paths = changed.filter((path) => !isTestCode(path) && differsInTypesAlone(before, after, path))
   if (!paths.length || after.tree.paths.some((path) => typeTest.test(path))) return []
-  const components = [...dependents([after], paths)].filter((path) => path.endsWith('.vue') && !changed.includes(path) && typedMacro.test(readText(after.tree, path)!))
+  const says = (pattern: RegExp, path: string) => pattern.test(readText(after.tree, path) ?? '')
+  const users = [...dependents([after], paths)]
+  const isReadAsText = paths.some((path) => after.edgesTo(path).some(({ from }) => says(rawImport, from.path)))
+  if (isReadAsText || users.some((path) => !path.endsWith('.vue') && says(decorator, path))) return []
+  const components = users.filter((path) => path.endsWith('.vue') && !changed.includes(path) && says(typedMacro, path))
+  // Only the app's own compiler can follow `#imports`. Ours would say nothing, and take the prop's type for unknown.
+  if (components.length && users.some((path) => after.factsOf(path)?.imports.some(({ specifier }) => specifier === '#imports'))) return []
   const [old, now] = [scriptCompiler(before), scriptCompiler(after)]
   try {
     return components.every((path) => old(path) === now(path)) ? paths : []

@@ -33,6 +33,18 @@ test.each([
   expect(tests.includes('test/unit.test.ts')).toBe(!isInert)
 })
 
+test.each([
+  ['a prop whose type comes through #imports', { 'app/components/Row.vue': sfc("import type { Size } from '#imports'\ndefineProps<{ size: Size }>()") }],
+  ['an import of the text', { 'test/raw.test.ts': "import text from '../app/utils/size.ts?raw'\n" }],
+  ['a glob of the text', { 'test/raw.test.ts': "import.meta.glob('../app/utils/*.ts', { query: '?raw' })\n" }],
+  ["a decorator's metadata", { 'app/lib/row.ts': "import type { Size } from '../utils/size'\nexport class Row {\n  @Column() size: Size\n}\n" }],
+])('%s can tell an edit to types', (_, user) => {
+  const [old, edits] = ['string', 'boolean'].map((type) => ({ 'app/utils/size.ts': `export type Size = ${type}\n` }))
+  const inertIn = (files) => inertPaths(graphOf({ ...files, ...old }), graphOf({ ...files, ...edits }), changesOf(edits))
+  expect(inertIn(shop)).toEqual(['app/utils/size.ts'])
+  expect(inertIn({ ...shop, ...user })).toEqual([])
+})
+
 const badge = 'app/components/Badge.vue'
 const site = { ...shop, [badge]: sfc(''), ...Object.fromEntries(['a', 'b', 'c'].map((name) => [`app/pages/${name}.vue`, sfc('formatPrice(1)', '<Badge />')])) }
 const edited = { [badge]: sfc('', '<b />') }
