@@ -6,6 +6,8 @@ import { parse } from 'yaml'
 import { cacheDir } from '../../src/core/home.ts'
 import { isRoot } from '../../src/sandbox/bubblewrap/host.ts'
 import { firecracker } from '../../src/sandbox/microvm/firecracker.ts'
+import { diskSlots } from '../../src/sandbox/microvm/limits.ts'
+import { runtimeFiles } from '../../src/sandbox/runtime.ts'
 import { folderOf } from './support.ts'
 
 /** Stands in for both programs. It keeps what it is asked, refuses a file that is not in its folder, and echoes on its vsock. */
@@ -73,6 +75,10 @@ test('a refused request is reported with its reason', async () => {
   await expect(vm.channel).rejects.toThrow('refused PUT /machine-config: {"fault_message":"Invalid."}')
   vm.kill()
   await vm.ended
+})
+
+test('a guest has no more devices than Firecracker 1.15 and later allow on x86', () => {
+  expect(['system', 'vsock', ...runtimeFiles()].length + diskSlots).toBeLessThanOrEqual(17)
 })
 
 /** The path of src/firecracker/swagger/firecracker.yaml in a checkout of Firecracker. */

@@ -1,8 +1,8 @@
 import { availableParallelism } from 'node:os'
 import { megabyte } from '../limits.ts'
 
-/** For a box's layers and mounts. With the runtime's disks, this fills the 19 interrupts that Firecracker has on x86. */
-export const diskSlots = 10
+/** For a box's layers and mounts. With the system, the runtime and the vsock, this makes the 17 devices that Firecracker allows on x86. */
+export const diskSlots = 9
 /** What a guest takes each slot to hold. A restored guest never asks again, so no disk may be larger. */
 export const slotBytes = 64 * 1024 * megabyte
 
