@@ -1,10 +1,12 @@
-import { readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs'
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { readdirSync, readFileSync, readlinkSync, statSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { toChanges } from '../../src/core/tree.ts'
 import { cli } from '../support/cli.ts'
-import { createRepo, writeFiles } from '../support/repo.ts'
-import { folderOf, openBox, useSmallGuest } from './support.ts'
+import { createRepo, projectRoot, scratch, writeFiles } from '../support/repo.ts'
+import { childrenOf, folderOf, isRunning, openBox, useSmallGuest } from './support.ts'
 
 useSmallGuest()
 
@@ -44,6 +46,20 @@ test('what a command does to a writable mount is on the host when it ends', asyn
   expect(readdirSync(host).sort()).toEqual(['kept', 'many', 'to-file', 'to-folder', 'written'])
   expect(readdirSync(join(host, 'many'))).toHaveLength(1001)
   expect([readFileSync(join(host, 'to-file'), 'utf8'), statSync(join(host, 'to-file')).mode & 0o777, readlinkSync(join(host, 'to-folder/link'))]).toEqual(['lone', 0o755, '../kept'])
+})
+
+test('a monitor takes a cache whose path has a comma, and ends when Mergeproof is killed', async () => {
+  const home = join(scratch(), 'a,b')
+  symlinkSync(process.env.MERGEPROOF_HOME, home)
+  const script = `
+    const { backends } = await import(${JSON.stringify(join(projectRoot, 'src/sandbox/select.ts'))})
+    await backends.find(({ name }) => name === 'qemu').open({ layers: [] }).then(() => console.log('open'), (error) => console.log(error.message))`
+  const host = spawn(process.execPath, ['-e', script], { env: { ...process.env, MERGEPROOF_HOME: home } })
+  const [said] = await once(host.stdout, 'data')
+  const monitors = childrenOf(host.pid)
+  host.kill('SIGKILL')
+  expect([String(said), monitors.length]).toEqual(['open\n', 1])
+  await expect.poll(() => monitors.filter(isRunning), { timeout: 30_000 }).toEqual([])
 })
 
 test('a repository never gets into the box that has a network', async () => {
