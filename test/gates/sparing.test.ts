@@ -46,20 +46,20 @@ test.each([
 })
 
 const badge = 'app/components/Badge.vue'
-const site = { ...shop, [badge]: sfc(''), ...Object.fromEntries(['a', 'b', 'c'].map((name) => [`app/pages/${name}.vue`, sfc('formatPrice(1)', '<Badge />')])) }
+const site = { ...shop, [badge]: sfc(''), ...Object.fromEntries(['a', 'b', 'c', 'd'].map((name) => [`app/pages/${name}.vue`, sfc('formatPrice(1)', '<Badge />')])) }
 const edited = { [badge]: sfc('', '<b />') }
 
 test.each([
-  ['stops at the first page that mounts a changed component', edited, { level: 'quick' }, ['/a', '/b']],
-  ['counts a composable of its own as part of it', { [badge]: sfc('useOwn()'), 'app/composables/useOwn.ts': 'export const useOwn = () => 1\n' }, { level: 'quick' }, ['/a', '/b']],
-  ['goes on if other code changed too', { ...edited, 'app/utils/price.ts': 'export const formatPrice = String\n' }, { level: 'quick' }, ['/a', '/b', '/c']],
-  ['goes on to a route that was asked for', edited, { level: 'quick', routes: ['/c'] }, ['/a', '/b', '/c']],
-  ['goes on in the full proof', edited, { level: 'full' }, ['/a', '/b', '/c']],
+  ['leaves a page to the server once an edited template has mounted', edited, { level: 'quick' }, ['/a', '/b', '/d']],
+  ['goes on if a script changed', { [badge]: sfc('onMounted(focus)') }, { level: 'quick' }, ['/a', '/b', '/c', '/d']],
+  ['goes on if other code changed too', { ...edited, 'app/utils/price.ts': 'export const formatPrice = String\n' }, { level: 'quick' }, ['/a', '/b', '/c', '/d']],
+  ['goes on to a route that was asked for', edited, { level: 'quick', routes: ['/c'] }, ['/a', '/b', '/c', '/d']],
+  ['goes on in the full proof', edited, { level: 'full' }, ['/a', '/b', '/c', '/d']],
 ])('a tour %s', async (_, edits, request, expected) => {
   const [before, after] = [graphOf(site), graphOf({ ...site, ...edits })]
-  // The first page hides the component.
-  const driver = { visit: async ({ url }) => ({ url, finalUrl: url, healthy: true, status: 200, findings: [], links: [], mounted: url === '/a' ? {} : { [badge]: 'hash' } }) }
-  const candidate = { project: after.project, changes: changesOf(edits), graph: async () => after }
-  const { stops } = await tour(driver, { candidate, request, impact: async () => impactOf(before, after, Object.keys(edits)) })
+  // The first page hides the component, and the server has trouble with the last.
+  const driver = { probe: async ({ url }) => ({ isSoundOnServer: url !== '/d' }), visit: async ({ url }) => ({ url, finalUrl: url, healthy: true, status: 200, findings: [], links: [], mounted: url === '/a' ? {} : { [badge]: 'hash' } }) }
+  const candidate = { tree: after.tree, project: after.project, changes: changesOf(edits), graph: async () => after }
+  const { stops } = await tour(driver, { base: before, candidate, request, impact: async () => impactOf(before, after, Object.keys(edits)) })
   expect(stops.flatMap(({ visit }) => visit?.url ?? [])).toEqual(expected)
 })

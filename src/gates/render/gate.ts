@@ -84,7 +84,7 @@ async function outcomeOf(input: GateInput, observed: Observed, server: string): 
 
   const done = [
     pages > 0 && `${plural(pages, 'page')} in Chromium`,
-    observed.spared > 0 && `${observed.spared} more left to the full proof`,
+    observed.spared > 0 && `${observed.spared} more on the server alone`,
     observed.probes.length > 0 && plural(observed.probes.length, 'API route'),
     scenarios.length > 0 && plural(scenarios.length, 'scenario'),
     unmounted.length > 0 && `${unmounted.length} of ${plural(mounted.length + unmounted.length, 'changed component')} never mounted`,

@@ -1,6 +1,8 @@
 import { isTestCode } from '../../core/paths.ts'
+import { type FileTree, readText } from '../../core/tree.ts'
 import { matchRoute } from '../../graph/routes.ts'
 import type { Graph, Impact } from '../../graph/types.ts'
+import { parseFile } from '../../syntax/parse.ts'
 import type { Driver, Visit } from '../../toolchains/browser/types.ts'
 import { withoutQuery } from '../../toolchains/browser/upstreams.ts'
 import type { GateInput } from '../gate.ts'
@@ -20,7 +22,7 @@ export interface Tour {
   stops: Stop[]
   /** Affected routes past the cap. */
   skipped: Page[]
-  /** How many affected routes the quick pass left out, having seen their changed components elsewhere. */
+  /** How many affected routes the quick pass left to the server alone, having seen their changed components mount elsewhere. */
   spared: number
   /** Every page that was loaded, whether for a stop or on the way to one. */
   visits: Visit[]
@@ -43,14 +45,13 @@ function routesToLoad(pages: Page[]): Page[] {
   return merged.toSorted((a, b) => need(b) - need(a) || Number(a.pattern.includes(':')) - Number(b.pattern.includes(':')))
 }
 
-/** True if the app gets at the changed files only through changed components. */
-function isAllInComponents({ tree, edgesTo, sideOf }: Graph, changed: string[]): boolean {
-  const usersOf = (path: string) => edgesTo(path).map(({ from }) => from.path).filter((user) => !isTestCode(user) && user !== path)
-  const isPrivate = (path: string) => sideOf(path) !== 'server' && usersOf(path).length > 0 && usersOf(path).every((user) => changed.includes(user))
-  return changed.every((path) => tree.mode(path) && (path.endsWith('.vue') || isPrivate(path)))
+/** True if the file is a component whose scripts are as they were. Its template runs on the server too, and scripts may not. */
+function keepsItsScripts(before: FileTree, after: FileTree, path: string): boolean {
+  const scriptsIn = (tree: FileTree) => tree.mode(path) && JSON.stringify(parseFile(path, readText(tree, path)!).scripts.map(({ text }) => text))
+  return path.endsWith('.vue') && scriptsIn(before) === scriptsIn(after)
 }
 
-export async function tour(driver: Driver, { candidate, request, impact }: Pick<GateInput, 'candidate' | 'request'> & { impact(): Promise<Pick<Impact, 'pages'> & Partial<Impact & { inert: string[] }>> }): Promise<Tour> {
+export async function tour(driver: Driver, { base, candidate, request, impact }: Pick<GateInput, 'base' | 'candidate' | 'request'> & { impact(): Promise<Pick<Impact, 'pages'> & Partial<Impact & { inert: string[] }>> }): Promise<Tour> {
   const graph = await candidate.graph()
   const { config } = candidate.project
   const [first = null, ...others] = Object.keys(config.users)
@@ -89,19 +90,15 @@ export async function tour(driver: Driver, { candidate, request, impact }: Pick<
 
   const { pages, everything, inert = [] } = await impact()
   const changed = candidate.changes.map(({ path }) => path).filter((path) => !isTestCode(path) && !inert.includes(path))
-  const canSpare = request.level === 'quick' && !everything && isAllInComponents(graph, changed)
+  const canSpare = request.level === 'quick' && !everything && changed.every((path) => keepsItsScripts(base.tree, candidate.tree, path))
   const affected = routesToLoad([...pages, ...asked.map((url) => ({ ...matchRoute(graph.pages, url)!, components: [] }))])
   const stops: Stop[] = []
   const isShown = (path: string) => stops.some(({ visit, reached }) => reached && visit?.mounted[path])
   const addsNothing = ({ pattern, components }: Page) => components.length > 0 && components.every(isShown) && !asked.some((url) => matchRoute(graph.pages, url)?.pattern === pattern)
-  const skipped: Page[] = []
-  for (const page of affected) {
-    if (canSpare && addsNothing(page)) continue
-    if (stops.length === maxPages[request.level]) {
-      skipped.push(page)
-      continue
-    }
+  const chosen = affected.slice(0, maxPages[request.level])
+  for (const page of chosen) {
     const url = await findUrl(page)
+    if (url !== undefined && canSpare && addsNothing(page) && !seen.has(url) && (await driver.probe({ url, user: first })).isSoundOnServer) continue
     const visit = url === undefined ? undefined : await load(url, true)
     stops.push({ page, visit, reached: visit !== undefined && isReached(graph, visit) })
   }
@@ -112,5 +109,5 @@ export async function tour(driver: Driver, { candidate, request, impact }: Pick<
     const url = (route.method ?? 'GET') === 'GET' && candidate.changes.some(({ path }) => path === route.path) && book.urlFor(route)
     if (url) probes.push(await driver.probe({ url, user: first }))
   }
-  return { stops, skipped, spared: affected.length - stops.length - skipped.length, visits: [...seen.values()], probes }
+  return { stops, skipped: affected.slice(chosen.length), spared: chosen.length - stops.length, visits: [...seen.values()], probes }
 }

@@ -54,6 +54,8 @@ export interface Visit {
   text?: string
   /** Remote data requests that no stub answered, as `GET https://host/path`. */
   unanswered: string[]
+  /** For a probe: Nuxt rendered a page on the server, and nothing went wrong. */
+  isSoundOnServer?: boolean
   /** A PNG, in base 64. */
   screenshot?: string
 }
@@ -74,7 +76,7 @@ export interface Driver {
   /** Returns why the user could not log in, if so. */
   logIn(user: string): Promise<Finding | undefined>
   visit(options: { url: string; user: string | null; screenshot: boolean }): Promise<Visit>
-  /** A GET request to one of the app's API routes. */
+  /** A GET request to one of the app's routes, with no browser. */
   probe(options: { url: string; user: string | null }): Promise<Visit>
   scanBundle(level: Level): Promise<Finding[]>
   play(scenario: Scenario): Promise<Play>

@@ -87,8 +87,10 @@ export async function visit(site: Site, tab: Tab, url: string, user: string | nu
 export async function probe(site: Site, context: BrowserContext, url: string, user: string | null): Promise<Visit> {
   const response = await send(site, context, 'GET', url).catch(() => undefined)
   const status = response?.status() ?? 0
-  const { errors, explained, unanswered } = serverFindings(site)
-  const findings = [...errors, ...leaksIn((await response?.text()) ?? '', `GET ${url}`, site.app)]
+  const { errors, explained, failed, unanswered } = serverFindings(site)
+  const body = (await response?.text()) ?? ''
+  const findings = [...errors, ...leaksIn(body, `GET ${url}`, site.app)]
   if (response && status >= 500 && !explained.has(`GET ${url}`)) findings.push(finding('status', `GET ${url} answered ${status}: ${await excerptOf(response)}`))
-  return { url, user, finalUrl: url, status, healthy: status >= 200 && status < 400, findings, mounted: {}, links: [], unanswered }
+  const isSoundOnServer = status === 200 && body.includes('data-ssr="true"') && findings.length + failed.size + unanswered.length === 0
+  return { url, user, finalUrl: url, status, isSoundOnServer, healthy: status >= 200 && status < 400, findings, mounted: {}, links: [], unanswered }
 }
