@@ -59,8 +59,7 @@ async function checkWith(input: GateInput, linter: Linter): Promise<GateOutcome>
   const files = [...new Set([...changed, ...others, ...mustFixPaths(input, 'lint').filter((path) => candidate.tree.mode(path))])].sort()
   const onBase = async () => (await lintBase(await nearestBase(input), linter, files.map((path) => pathBefore(candidate, path)))).findings
   try {
-    // With the base's configs and generated files, a linter that is running can serve the full proof too.
-    const { checked, findings } = await lint(linter, base, (await candidate.shape()).layout ? candidate : input.warmCandidate, files)
+    const { checked, findings } = await lint(linter, base, candidate, files)
     if (!checked) return { status: 'not-applicable', summary: `${linter.name} covers no changed file` }
     return { status: 'checked', summary: linter.wholeTree ? linter.name : `${linter.name} on ${plural(checked, 'file')}`, ...(await judge(input, 'lint', findings, onBase)) }
   } catch (error) {

@@ -42,7 +42,7 @@ export interface VerifierOptions {
   sandbox: Sandbox
   /** Beside those in the config. */
   waive?: string[]
-  /** Keeps workers running from one quick pass to the next. The full proof takes only the linter and the compiler from them. */
+  /** Keeps workers running from one quick pass to the next. The full proof takes only the compiler from them. */
   resident?: boolean
   signal?: AbortSignal
   onProgress?(text: string): void

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { sha256 } from '../../src/core/hash.ts'
 import { inertPaths } from '../../src/gates/inert.ts'
 import { tour } from '../../src/gates/render/tour.ts'
 import { impactOf } from '../../src/graph/impact.ts'
@@ -58,7 +59,7 @@ test.each([
 ])('a tour %s', async (_, edits, request, expected) => {
   const [before, after] = [graphOf(site), graphOf({ ...site, ...edits })]
   // The first page hides the component, and the server has trouble with the last.
-  const driver = { probe: async ({ url }) => ({ isSoundOnServer: url !== '/d' }), visit: async ({ url }) => ({ url, finalUrl: url, healthy: true, status: 200, findings: [], links: [], mounted: url === '/a' ? {} : { [badge]: 'hash' } }) }
+  const driver = { probe: async ({ url }) => ({ isSoundOnServer: url !== '/d' }), visit: async ({ url }) => ({ url, finalUrl: url, healthy: true, status: 200, findings: [], links: [], mounted: url === '/a' ? {} : { [badge]: sha256(edits[badge]) } }) }
   const candidate = { tree: after.tree, project: after.project, changes: changesOf(edits), graph: async () => after }
   const { stops } = await tour(driver, { base: before, candidate, request, impact: async () => impactOf(before, after, Object.keys(edits)) })
   expect(stops.flatMap(({ visit }) => visit?.url ?? [])).toEqual(expected)

@@ -27,7 +27,7 @@ function startCompiler(files, compilerOptions) {
     for (let line; !line?.done && line?.value !== replyFile; ) line = await lines.next()
     return JSON.parse(readFileSync(replyFile, 'utf8')).reply[0]
   }
-  return { dir, check: async (edits = {}, layout = '') => (await ask(edits, layout, true)).output, screenedOf: async (edits, screened) => (await ask(edits, '', screened)).screened }
+  return { dir, check: async (edits = {}, layout = '', screened = true) => (await ask(edits, layout, screened)).output, screenedOf: async (edits, screened) => (await ask(edits, '', screened)).screened }
 }
 
 test('an export that declarations leave out is still checked where it is used', async () => {
@@ -52,11 +52,11 @@ test('a workspace package is read again, although it is reached through node_mod
   expect(await check({ 'ui/unit.ts': 'export const unit = 100\n' }, 'another')).toMatch(/label\.ts.*TS2322/)
 })
 
-test('a new layout keeps a project only if every import still leads where it did', async () => {
+test.each([['quick pass', true], ['full proof', false]])('in the %s, a new layout keeps a project only if every import still leads where it did', async (_, screened) => {
   const { check } = startCompiler({ 'lib/unit/index.ts': "export const unit = 'cent'\n", 'src/label.ts': "import { unit } from '../lib/unit'\nexport const label: string = unit\n" })
   expect(await check()).toBe('')
-  expect(await check({ 'notes.md': '' }, 'second')).toBe('')
-  expect(await check({ 'lib/unit.ts': 'export const unit = 100\n' }, 'third')).toMatch(/label\.ts.*TS2322/)
+  expect(await check({ 'notes.md': '' }, 'second', screened)).toBe('')
+  expect(await check({ 'lib/unit.ts': 'export const unit = 100\n' }, 'third', screened)).toMatch(/label\.ts.*TS2322/)
 })
 
 test("the full proof checks again what passed on TypeScript 7's word", async () => {

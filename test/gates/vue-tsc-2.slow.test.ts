@@ -8,7 +8,7 @@ test("a warm vue-tsc 2.2 keeps finding a component's errors, at their lines", { 
     'package.json': JSON.stringify({ type: 'module', dependencies: { 'typescript': '5.9.3', 'vue': '3.5.13', 'vue-tsc': '2.2.12' } }),
     'tsconfig.json': JSON.stringify({ compilerOptions: { module: 'preserve', target: 'es2022', types: [], skipLibCheck: true }, include: ['src'] }),
     'src/unit.ts': "export const unit = 'cent'\n",
-    'src/Price.vue': sfc("import { unit } from './unit'\nconst { cents } = defineProps<{ cents: number }>()\nconst size = unit.length", '<p>{{ cents + size }}</p>\n  <p>{{ unit.trim() }}</p>'),
+    'src/Price.vue': sfc("import { unit } from './unit'\nconst { cents } = defineProps<{ cents: number }>()\nconst size = unit.length", '<Transition><p>{{ cents + size }}</p></Transition>\n  <p>{{ unit.trim() }}</p>'),
   }
   const { check } = await openVerifier({ from: null, files, resident: true })
   for (const round of [1, 2, 3, 4]) {

@@ -1,9 +1,8 @@
 import type { Diagnostic } from '../../core/diagnostic.ts'
-import { sha256 } from '../../core/hash.ts'
 import { matchRoute } from '../../graph/routes.ts'
 import type { GateInput } from '../gate.ts'
 import { type Observed, visitOnBase } from './compare.ts'
-import { isReached, type Stop } from './tour.ts'
+import { hasMounted, isReached, type Stop } from './tour.ts'
 
 export interface Reach {
   /** How many affected routes came up. */
@@ -42,7 +41,7 @@ export async function reachOf(input: GateInput, { stops, skipped, visits, plays 
   const { seen = [], missed = [] } = Object.groupBy(stops, ({ page, reached }) => (reached || played.includes(page.pattern) ? 'seen' : 'missed'))
   const changed = candidate.changes.filter(({ path, content }) => content && path.endsWith('.vue'))
   const { mounted = [], unmounted = [] } = Object.groupBy(changed, ({ path, content }) =>
-    [...visits, ...plays].some((sight) => sight.mounted[path] === sha256(content!)) ? 'mounted' : 'unmounted',
+    [...visits, ...plays].some((sight) => hasMounted(sight, path, content!)) ? 'mounted' : 'unmounted',
   )
   const canMount = (path: string) => ({ page }: Stop) => page.components.includes(path)
   const blocked = seen.length === 0 ? missed[0] : unmounted.map(({ path }) => !seen.some(canMount(path)) && missed.find(canMount(path))).find(Boolean)

@@ -1,3 +1,4 @@
+import { sha256 } from '../../core/hash.ts'
 import { isTestCode } from '../../core/paths.ts'
 import { type FileTree, readText } from '../../core/tree.ts'
 import { matchRoute } from '../../graph/routes.ts'
@@ -36,6 +37,9 @@ export function isReached({ pages, factsOf }: Graph, { url, finalUrl, healthy }:
   const page = matchRoute(pages, asked)
   return healthy && finalUrl.startsWith('/') && (asked === got || got.replace(/^\/[a-z]{2}(-[A-Z]{2})?(?=\/|$)/, '') === asked || (page !== undefined && page === matchRoute(pages, got)))
 }
+
+/** A component counts only with the hash of this very source. */
+export const hasMounted = ({ mounted }: Pick<Visit, 'mounted'>, path: string, content: Buffer): boolean => mounted[path] === sha256(content)
 
 /** The affected routes, one for each pattern, with those that can mount a changed component first. */
 function routesToLoad(pages: Page[]): Page[] {
@@ -93,7 +97,7 @@ export async function tour(driver: Driver, { base, candidate, request, impact }:
   const canSpare = request.level === 'quick' && !everything && changed.every((path) => keepsItsScripts(base.tree, candidate.tree, path))
   const affected = routesToLoad([...pages, ...asked.map((url) => ({ ...matchRoute(graph.pages, url)!, components: [] }))])
   const stops: Stop[] = []
-  const isShown = (path: string) => stops.some(({ visit, reached }) => reached && visit?.mounted[path])
+  const isShown = (path: string) => stops.some(({ visit, reached }) => reached && hasMounted(visit!, path, candidate.tree.read(path)!))
   const addsNothing = ({ pattern, components }: Page) => components.length > 0 && components.every(isShown) && !asked.some((url) => matchRoute(graph.pages, url)?.pattern === pattern)
   const chosen = affected.slice(0, maxPages[request.level])
   for (const page of chosen) {

@@ -112,6 +112,9 @@ const driver: Driver = {
     async function tidy(): Promise<void> {
       await leave(tab, context, site.app.origin !== undefined && seen.healthy)
       // A page such as /logout must not end the session for the pages after it.
+      const left = await context.cookies()
+      // It may have ended the session on the server, which only a new login mends.
+      if (cookies.some(({ name, value }) => !left.some((cookie) => cookie.name === name && cookie.value === value))) sessions = undefined
       await context.clearCookies()
       await context.addCookies(cookies)
     }

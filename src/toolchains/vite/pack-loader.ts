@@ -30,16 +30,21 @@ export async function runPacks(entry: string, { base, packsUrl, unpacked }: { ba
       for (const name of Object.keys(from)) if (name !== 'default' && !(name in exports)) exportName(name, () => from[name])
     }
     async function loadNow(specifier: string, { importedNames = [] }: { importedNames?: string[] } = {}): Promise<Namespace> {
-      const { exports: found, isCycle } = await load(new URL(specifier, url), instance)
-      const missing = !isCycle && importedNames.find((name) => !(name in found))
-      if (missing) throw new SyntaxError(`The requested module '${specifier}' does not provide an export named '${missing}'`)
+      const { exports: found, pending } = await load(new URL(specifier, url), instance)
+      function link(): void {
+        const missing = importedNames.find((name) => !(name in found))
+        if (missing) throw new SyntaxError(`The requested module '${specifier}' does not provide an export named '${missing}'`)
+      }
+      // In a cycle the exports are not all there yet. One that never comes is then an uncaught error.
+      if (pending) void pending.then(link, () => {})
+      else link()
       return found
     }
     const loadLater = async (specifier: string) => (await load(new URL(specifier, url))).exports
     await body(exports, { url: url.href, resolve: (specifier: string) => new URL(specifier, url).href }, loadNow, loadLater, exportAll, exportName)
   }
 
-  async function load(url: URL, importer?: Instance): Promise<{ exports: Namespace; isCycle?: boolean }> {
+  async function load(url: URL, importer?: Instance): Promise<{ exports: Namespace; pending?: Promise<void> }> {
     const key = url.pathname + url.search
     if (url.origin !== location.origin || !key.startsWith(base) || key === unpacked) return { exports: await import(url.href) }
     if (!bodies.has(key)) {
@@ -51,7 +56,7 @@ export async function runPacks(entry: string, { base, packsUrl, unpacked }: { ba
     }
     const instance = instances.get(key) ?? { exports: Object.create(null, { [Symbol.toStringTag]: { value: 'Module' } }) as Namespace }
     instances.set(key, instance)
-    for (let waiting: Instance | undefined = instance; waiting; waiting = waiting.awaits) if (waiting === importer) return { exports: instance.exports, isCycle: true }
+    for (let waiting: Instance | undefined = instance; waiting; waiting = waiting.awaits) if (waiting === importer) return { exports: instance.exports, pending: instance.done }
     if (importer) importer.awaits = instance
     // It starts a moment later, so that `done` is set by the time that its own imports look.
     await (instance.done ??= Promise.resolve().then(() => evaluate(url, bodies.get(key)!, instance)))

@@ -43,7 +43,7 @@ function servePacks(server: PackedServer, isEntry: RegExp): void {
     if (source === undefined) throw new Error(`Vite does not serve ${key}.`)
     if (modules.get(key)?.source === source) return modules.get(key)!
     const { code, deps = [] } = (await server.ssrTransform(source, { mappings: '' }, '/module.js'))!
-    const body = code.replace(/^#!.*|^\/\/# sourceMappingURL=.*/gm, '').replace(lenientExport, '$1$2')
+    const body = code.replace(/^#!.*/, '').replace(lenientExport, '$1$2')
     const imports = deps.flatMap((specifier) => resolve(specifier, key) ?? []).filter((found) => found.startsWith(base) && found !== places.unpacked)
     return modules.set(key, { key, source, body, hash: sha256(body), imports }).get(key)!
   }
