@@ -92,8 +92,8 @@ test('a packed copy runs under node_modules, and so does its code in a sandbox',
   const root = join(dir, 'node_modules/mergeproof')
   mkdirSync(root, { recursive: true })
   execFileSync('tar', ['-xzf', join(dir, filename), '--strip-components=1', '-C', root])
-  // Hoisted, as npm leaves them in a project. These are the ones that the launcher and the parser load.
-  for (const name of ['oxc-parser', '@oxc-parser', 'oxc-resolver', '@oxc-resolver']) {
+  // Hoisted, as npm leaves them in a project. These are the ones that the launcher, the sandbox and the parser load.
+  for (const name of ['oxc-parser', '@oxc-parser', 'oxc-resolver', '@oxc-resolver', 'zod']) {
     cpSync(join(projectRoot, 'node_modules', name), join(dirname(root), name), { recursive: true })
   }
   const env = { MERGEPROOF_HOME: join(dir, 'home') }
