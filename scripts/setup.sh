@@ -4,7 +4,7 @@
 
 node_major=24 node_minor=15
 # A variable of the user's with one of these names must not steer us.
-unset json help node
+unset json help node for_tests
 
 if [ -n "$MERGEPROOF_HOME" ]; then
   cache=$MERGEPROOF_HOME/cache/runtime
@@ -144,6 +144,14 @@ find_missing() {
   missing=
   has bwrap || missing=' bubblewrap'
   has git || missing="$missing git"
+  # The microVM's tests build their guest from the host's apt sources, which must be Debian's.
+  if [ -n "$for_tests" ] && { [ -n "$MERGEPROOF_VM_SOURCES" ] || grep -qx ID=debian /etc/os-release 2>/dev/null; }; then
+    has mkfs.erofs || missing="$missing erofs-utils"
+    case $(uname -m) in
+      x86_64) has qemu-system-x86_64 || missing="$missing qemu-system-x86" ;;
+      aarch64) has qemu-system-aarch64 || missing="$missing qemu-system-arm" ;;
+    esac
+  fi
   [ -n "$MERGEPROOF_CHROMIUM" ] && return
   for browser in chromium-headless-shell chromium chromium-browser google-chrome google-chrome-stable; do has $browser && return; done
   # Ubuntu's chromium is a snap, which cannot run in the sandbox.

@@ -17,7 +17,10 @@ export function describeGuarantees(given: readonly Guarantee[]): string {
 }
 
 /**
- * Goes into the key of whatever a box installs or builds. A box with no file system of its own leaves its paths in that, and is trusted less.
+ * Goes into the key of whatever a box downloads. A box with no file system of its own leaves its paths in that, and is trusted less.
  * One with its own kernel has its own system and speed, and takes nothing that was built in a weaker box.
  */
-export const builtBy = ({ name, guarantees: given }: Sandbox): string[] => (given.includes('own-files') && !given.includes('own-kernel') ? [] : [name])
+export const fetchedBy = ({ name, guarantees: given }: Sandbox): string[] => (given.includes('own-files') && !given.includes('own-kernel') ? [] : [name])
+
+/** Goes into the key of whatever a box installs or builds, which also depends on a guest's own system. */
+export const builtBy = (sandbox: Sandbox): string[] => (sandbox.identity ? [sandbox.identity] : fetchedBy(sandbox))

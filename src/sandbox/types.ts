@@ -93,6 +93,10 @@ export interface Sandbox {
   guarantees: readonly Guarantee[]
   /** How many times longer than usual work takes here, and so every deadline is. Default: 1. */
   slowdown?: number
+  /** Stands for the name in cache keys, where boxes have a system of their own. It changes with that system, its size and its deadlines. */
+  identity?: string
+  /** Work is so slow here that a time-out says nothing about the code. */
+  emulated?: boolean
   open(spec: BoxSpec): Promise<Box>
 }
 

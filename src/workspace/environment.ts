@@ -67,7 +67,7 @@ export async function prepareEnvironment(request: Request): Promise<Environment>
   const provide = request.project.toolchain === 'python' ? (await import('./python/supply.ts')).supplyPython : supplyNode
   const [sources, supply] = await Promise.all([snapshot.materialise(), provide(tree, request.project, sandbox, request)])
   const { project } = supply
-  const key = keyOf(snapshot.treeId, fingerprint(given), supply.key, project.root, project.config, sandbox.name)
+  const key = keyOf(snapshot.treeId, fingerprint(given), supply.key, project.root, project.config, sandbox.identity ?? sandbox.name)
 
   const generate = async (dir: string) => {
     const spec = { layers: [sources, ...(supply.modules ? [supply.modules] : [])], changes: given, env: boxEnv(supply) }

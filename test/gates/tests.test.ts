@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { selectSandbox } from '../../src/sandbox/select.ts'
 import { changesOf, libraryFile, openVerifier } from '../support/verifier.ts'
 
 const slug = libraryFile('src/slug.ts')
@@ -80,4 +81,19 @@ test('runTests runs only the named files, and testSetup names the runner and its
   const { tests } = await verifier.runTests(changesOf({ 'src/slug.ts': 'export const slug = () => 1' }), ['test/slug.test.ts'])
   expect(tests).toMatchObject([{ title: 'joins words with dashes', status: 'failed', error: { name: 'AssertionError' } }])
   expect(await verifier.testSetup()).toMatch(/Runner: Vitest 5.*\n.*\{test,spec\}.* in the node environment/)
+})
+
+test("under emulation a time-out on the base excuses nothing, and another guest does not inherit the base's result", async () => {
+  // Only the guest that is named slow times out.
+  const files = {
+    'mergeproof.yaml': 'commands: { lint: "true", types: "true" }',
+    'test/slow.test.ts': testFile("test('slow', () => (process.env.GUEST === 'slow' || slug('A') !== 'a' ? new Promise(() => {}) : undefined), 500)"),
+  }
+  const real = await selectSandbox()
+  const guest = (identity, emulated) => ({ ...real, identity, emulated, open: (spec) => real.open({ ...spec, env: { ...spec.env, GUEST: identity } }) })
+  const hang = { 'src/slug.ts': slug.replace('  return', "  if (title === 'A') return ''\n  return") }
+  const slow = await (await openVerifier({ files, sandbox: guest('slow', true) })).check(hang)
+  expect(slow.ok).toBe(false)
+  expect(JSON.stringify(slow)).toContain('timed out under emulation')
+  expect((await (await openVerifier({ files, sandbox: guest('fast', false) })).check(hang)).found).toEqual(['tests test-failed test/slow.test.ts'])
 })

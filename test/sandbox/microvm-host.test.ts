@@ -4,16 +4,18 @@ import { PassThrough } from 'node:stream'
 import { setImmediate } from 'node:timers/promises'
 import * as fc from 'fast-check'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { claimedEntries } from '../../src/core/cache.ts'
 import { cacheDir } from '../../src/core/home.ts'
 import { contentsOf, openBox } from '../../src/sandbox/box.ts'
 import { talk } from '../../src/sandbox/connection.ts'
 import { readFrames, writeFrame } from '../../src/sandbox/frames.ts'
 import { diskOf } from '../../src/sandbox/microvm/disks.ts'
 import { evict } from '../../src/sandbox/microvm/evict.ts'
+import { provideImage } from '../../src/sandbox/microvm/image.ts'
 import { withOutputs } from '../../src/sandbox/microvm/outputs.ts'
 import { cli } from '../support/cli.ts'
-import { scratch } from '../support/repo.ts'
-import { folderOf } from './support.ts'
+import { scratch, writeFiles } from '../support/repo.ts'
+import { folderOf, skipsQemu } from './support.ts'
 
 function newHome() {
   const home = scratch()
@@ -64,6 +66,12 @@ describe('a guest is not believed', () => {
     await expect(box.exec(['true'])).rejects.toThrow(message)
   })
 
+  test('a bad path ends the box', async () => {
+    const box = await scriptedBox(sending([file('1/a')]))
+    await expect(box.exec(['true'])).rejects.toThrow('no writable mount')
+    await expect(box.read('a')).rejects.toThrow('no writable mount')
+  })
+
   test('silence ends the box', async () => {
     const [running, reading] = [await scriptedBox(() => {}), await scriptedBox(() => {})]
     vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] })
@@ -87,7 +95,7 @@ describe('a guest is not believed', () => {
 })
 
 describe('the cache', () => {
-  test("a folder's disk is made once, made again when a file changes, and freed by `clean`", async () => {
+  test.skipIf(skipsQemu)("a folder's disk is made once, made again when a file changes, and freed by `clean`", async () => {
     const home = newHome()
     const folder = folderOf({ 'a/b': 'one' })
     const first = await diskOf(folder)()
@@ -113,7 +121,17 @@ describe('the cache', () => {
     expect(readdirSync(cacheDir('vm-snapshots'))).toEqual(['fresh'])
   })
 
-  test('nothing is built for a microVM that was not asked for, or whose settings are wrong', async () => {
+  test('a rebuild that fails leaves the working image', async () => {
+    newHome()
+    vi.stubEnv('PATH', scratch())
+    await expect(provideImage()).rejects.toThrow("apt's sources")
+    const [image] = claimedEntries()
+    writeFiles(image, { system: 'working' })
+    await expect(provideImage({ rebuild: true })).rejects.toThrow("apt's sources")
+    expect([readdirSync(cacheDir('vm-images')).length, readdirSync(image)]).toEqual([1, ['system']])
+  })
+
+  test.skipIf(skipsQemu)('nothing is built for a microVM that was not asked for, or whose settings are wrong', async () => {
     const env = { MERGEPROOF_HOME: newHome() }
     expect((await cli(['doctor'], { cwd: scratch(), env })).stdout).toContain('--sandbox qemu')
     expect(await cli(['image'], { env: { ...env, MERGEPROOF_VM_PACKAGES: '-oDir=/' } })).toMatchObject({ code: 2, stderr: expect.stringContaining('not the name of a Debian package') })

@@ -1,13 +1,15 @@
-import { expect, test } from 'vitest'
+import { describe, expect, test } from 'vitest'
 import { describeConformance } from './conformance.ts'
-import { openBox, useSmallGuest } from './support.ts'
+import { openBox, skipsQemu, useSmallGuest } from './support.ts'
 
 useSmallGuest()
-describeConformance('qemu')
+describe.skipIf(skipsQemu)('with QEMU', () => {
+  describeConformance('qemu')
+})
 // Where there is a Firecracker, and KVM for it.
 if (process.env.MERGEPROOF_TEST_FIRECRACKER) describeConformance('firecracker')
 
-test('a flood of files ends at the disk cap before it fills the memory of a small guest', async () => {
+test.skipIf(skipsQemu)('a flood of files ends at the disk cap before it fills the memory of a small guest', async () => {
   const box = await openBox('qemu')
   expect(await box.sh('fallocate -l 300M /tmp/a && fallocate -l 300M /tmp/b')).toMatchObject({ code: 1, stderr: expect.stringContaining('No space') })
 })

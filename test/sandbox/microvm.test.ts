@@ -6,18 +6,18 @@ import { expect, test } from 'vitest'
 import { toChanges } from '../../src/core/tree.ts'
 import { cli } from '../support/cli.ts'
 import { createRepo, projectRoot, scratch, writeFiles } from '../support/repo.ts'
-import { childrenOf, folderOf, isRunning, openBox, useSmallGuest } from './support.ts'
+import { childrenOf, folderOf, isRunning, openBox, skipsQemu, useSmallGuest } from './support.ts'
 
 useSmallGuest()
 
-test('`image` leaves a snapshot ready, and says what runs outside the guest and whether it is emulated', async () => {
+test.skipIf(skipsQemu)('`image` leaves a snapshot ready, and says what runs outside the guest and whether it is emulated', async () => {
   const { code, json, stderr } = await cli(['image', '--json'])
   expect({ code, json }).toMatchObject({ code: 0, json: { ok: true, sandbox: 'qemu' } })
   expect(stderr).toContain('downloaded in a bubblewrap box')
   expect(stderr.includes('emulated')).toBe(json.slowdown > 1)
 })
 
-test('twenty restores in a row show nothing of one another, and each has its own randomness and the right time', async () => {
+test.skipIf(skipsQemu)('twenty restores in a row show nothing of one another, and each has its own randomness and the right time', async () => {
   const layers = [folderOf({ file: 'base\n' })]
   const look = `read -r kept <file; read -r random </proc/sys/kernel/random/uuid; read -r boot </proc/sys/kernel/random/boot_id
     echo $kept /repo/* /tmp/* ~/* /dev/shm/*; echo $random; echo $boot; date +%s`
@@ -37,7 +37,7 @@ test('twenty restores in a row show nothing of one another, and each has its own
   expect(ids.size).toBe(40)
 })
 
-test('what a command does to a writable mount is on the host when it ends', async () => {
+test.skipIf(skipsQemu)('what a command does to a writable mount is on the host when it ends', async () => {
   const host = folderOf({ 'gone/x': '', 'to-file/y': '', 'to-folder': '', kept: 'kept' })
   const box = await openBox('qemu', { mounts: [{ host, guest: '/repo', writable: true }, { host: join(folderOf({ one: 'lone' }), 'one'), guest: '/opt/one' }] })
   const script = 'rm -r gone to-*; cp /opt/one to-file; chmod +x to-file; mkdir to-folder many; ln -s ../kept to-folder/link; mkfifo pipe; i=0; while [ $i -lt 1001 ]; do : >many/$((i+=1)); done'
@@ -48,7 +48,7 @@ test('what a command does to a writable mount is on the host when it ends', asyn
   expect([readFileSync(join(host, 'to-file'), 'utf8'), statSync(join(host, 'to-file')).mode & 0o777, readlinkSync(join(host, 'to-folder/link'))]).toEqual(['lone', 0o755, '../kept'])
 })
 
-test('a monitor takes a cache whose path has a comma, and ends when Mergeproof is killed', async () => {
+test.skipIf(skipsQemu)('a monitor takes a cache whose path has a comma, and ends when Mergeproof is killed', async () => {
   const home = join(scratch(), 'a,b')
   symlinkSync(process.env.MERGEPROOF_HOME, home)
   const script = `
@@ -62,11 +62,11 @@ test('a monitor takes a cache whose path has a comma, and ends when Mergeproof i
   await expect.poll(() => monitors.filter(isRunning), { timeout: 30_000 }).toEqual([])
 })
 
-test('a repository never gets into the box that has a network', async () => {
+test.skipIf(skipsQemu)('a repository never gets into the box that has a network', async () => {
   await expect(openBox('qemu', { network: true, layers: [folderOf({ a: '' })] })).rejects.toThrow('not a microVM')
 })
 
-test('a sound change passes and a faulty one fails, on tests that run on another kernel', async () => {
+test.skipIf(skipsQemu)('a sound change passes and a faulty one fails, on tests that run on another kernel', async () => {
   const repo = createRepo({ files: {
     'package.json': JSON.stringify({ type: 'module', scripts: { test: 'node --test' }, dependencies: { ms: '2.1.3' } }),
     'lib/hours.js': "import ms from 'ms'\nexport const hours = (text) => ms(text) / 3600000\n",

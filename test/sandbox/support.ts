@@ -1,9 +1,14 @@
 import { spawnSync } from 'node:child_process'
+import { existsSync, readFileSync } from 'node:fs'
 import { onTestFinished } from 'vitest'
 import { backends, selectSandbox } from '../../src/sandbox/select.ts'
 import { scratch, writeFiles } from '../support/repo.ts'
 
 export const promises = (name, guarantee) => backends.find((backend) => backend.name === name).guarantees.includes(guarantee)
+
+const hasDebianSources = process.env.MERGEPROOF_VM_SOURCES || (existsSync('/etc/os-release') && /^ID=debian$/m.test(readFileSync('/etc/os-release', 'utf8')))
+/** Never in CI, which sets the variable. */
+export const skipsQemu = !process.env.MERGEPROOF_TEST_QEMU && Boolean(!hasDebianSources || backends.find(({ name }) => name === 'qemu').missing())
 
 /** A microVM with no browser, Python or compiler. */
 export const useSmallGuest = () => void Object.assign(process.env, { MERGEPROOF_VM_PACKAGES: '', MERGEPROOF_VM_MEMORY_MB: '1024' })

@@ -1,3 +1,4 @@
+import type { Diagnostic } from '../../core/diagnostic.ts'
 import type { SuiteRun, TestOutcome } from '../../toolchains/tests/runner.ts'
 import { type Comparison, pathBefore } from '../baseline.ts'
 import { mustFixPaths } from '../findings.ts'
@@ -21,6 +22,14 @@ async function rerun(tests: TestOutcome[], times: number, run: (files: string[])
 const failureId = (test: TestOutcome) => idOf(test) + test.error?.message.replace(/\d+/g, '0')
 const allPass = (tests: TestOutcome[]) => tests.every(({ status }) => status === 'passed')
 const oneFails = (tests: TestOutcome[]) => tests.some(hasFailed)
+
+const isTimeOut = (message = '') => /timed out|\btimeout/i.test(message)
+
+/** Under emulation a sound test may time out on the base, and would then excuse a change that breaks it. */
+export function refuseTimeOuts(excused: Diagnostic[], before: SuiteRun): void {
+  const late = excused.find(({ message, test }) => isTimeOut(message) || before.tests.some(({ title, error }) => title === test && isTimeOut(error?.message)))
+  if (late) throw new Error(`${late.test ?? late.path ?? 'a test'} timed out under emulation, so nothing shows that the change keeps it working. Raise MERGEPROOF_VM_SLOWDOWN or the test's own limit`)
+}
 
 /** Decides which failures are the change's doing. A test that fails only sometimes is excused only if it does so on the base too. */
 export async function judgeFailures(input: GateInput, before: SuiteRun, after: SuiteRun): Promise<Comparison> {

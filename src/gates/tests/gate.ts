@@ -9,7 +9,7 @@ import { blameChange, mustFixPaths } from '../findings.ts'
 import type { BaseInput, Gate, GateInput, GateOutcome, Revision } from '../gate.ts'
 import { heatedTestFiles } from '../limits.ts'
 import { compareProblems, hasRun, missingTests, uncollectedFiles } from './compare.ts'
-import { judgeFailures } from './failures.ts'
+import { judgeFailures, refuseTimeOuts } from './failures.ts'
 import { nameOf, runBaseTests, runTests, type Scope } from './run.ts'
 import { settledFiles } from './settled.ts'
 import { appSuiteOf } from './setup.ts'
@@ -108,6 +108,7 @@ export const testsGate: Gate = {
     const [problems, failures] = [compareProblems(input, before, after), await judgeFailures(input, before, after)]
     const diagnostics = [...problems.diagnostics, ...failures.diagnostics, ...missingTests(input, before, after), ...uncollected]
     const found = { diagnostics, reported: [...problems.reported, ...failures.reported], tests: toResults(after) }
+    if (!diagnostics.length && input.sandbox.emulated) refuseTimeOuts(found.reported, before)
     if (!diagnostics.length && !after.tests.some(({ status }) => status === 'passed')) {
       if (!scope.dirs) return { ...found, status: 'not-applicable', summary: 'No working test is affected by the change.' }
       if (after.files.length || after.problems.length) throw new Error(`no test passes, with the change or without it${firstCause(after)}`)

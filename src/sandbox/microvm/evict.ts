@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, readdirSync, renameSync } from 'node:fs'
+import { lstatSync, readdirSync, renameSync } from 'node:fs'
 import { join } from 'node:path'
 import { asideOf, bytesOnDisk, cached, isBeingBuilt, remove } from '../../core/cache.ts'
 import { cacheDir } from '../../core/home.ts'
@@ -19,9 +19,14 @@ function measure(entry: string): { entry: string; usedMs: number; bytes: number 
 export async function evict(kind: Kind, room = keptBytes[kind]): Promise<void> {
   const entries = readdirSync(cacheDir(kind)).filter((name) => !isBeingBuilt(name)).flatMap((name) => measure(cacheDir(kind, name)))
   const unwanted = entries.sort((a, b) => b.usedMs - a.usedMs).filter(({ bytes, usedMs }) => (room -= bytes) < 0 && Date.now() - usedMs > evictionGraceMs)
-  for (const { entry } of unwanted) {
-    if (!existsSync(entry)) continue
-    renameSync(entry, asideOf(entry))
+  for (const { entry, usedMs } of unwanted) {
+    // It may have been handed out, or removed by another process, while the ones before it went.
+    if (measure(entry)[0]?.usedMs !== usedMs) continue
+    try {
+      renameSync(entry, asideOf(entry))
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error
+    }
     await remove(asideOf(entry))
   }
 }

@@ -67,16 +67,23 @@ export async function provideImage({ rebuild, onProgress, signal }: SetUpOptions
   const sources = [chosenSources(), '/etc/os-release'].map((file) => file && existsSync(file) && readFileSync(file, 'utf8'))
   const key = keyOf(imageVersion, process.arch, guestPackages(), sources)
   let isNew = false
-  const provide = () => cached('vm-images', key, (dir) => {
+  function fill(dir: string): Promise<void> {
     isNew = true
     onProgress?.("Building the microVM's image from Debian's packages")
     return build(imageIn(dir), signal)
-  }, signal)
-  const dir = await provide()
+  }
+  const dir = await cached('vm-images', key, fill, signal)
   if (rebuild && !isNew) {
-    renameSync(dir, asideOf(dir))
-    await remove(asideOf(dir))
-    await provide()
+    // The working image stays until the new one is whole.
+    const [fresh, old] = [asideOf(dir), asideOf(`${dir}.old`)]
+    try {
+      mkdirSync(fresh)
+      await fill(fresh)
+      renameSync(dir, old)
+      renameSync(fresh, dir)
+    } finally {
+      await Promise.all([fresh, old].map(remove))
+    }
   }
   return imageIn(dir)
 }

@@ -1,4 +1,5 @@
 import { realpathSync } from 'node:fs'
+import { messageOf } from '../../core/errors.ts'
 import { applyChanges } from '../agent/files.ts'
 import type { Connection } from '../connection.ts'
 import { megabyte } from '../limits.ts'
@@ -35,7 +36,12 @@ export function withOutputs(connection: Connection, folders: Map<string, string>
   async function collect(): Promise<void> {
     for (let more = true; more; ) {
       const reply = await connection.call({ type: 'collect' }).done
-      apply(reply)
+      try {
+        apply(reply)
+      } catch (error) {
+        await connection.close(messageOf(error))
+        throw error
+      }
       more = Boolean(reply.more && reply.changes?.length)
     }
   }

@@ -71,7 +71,7 @@ export const qemu: Driver = {
   program: architecture.qemu,
   install: `Install QEMU: \`sudo apt-get install --no-install-recommends ${architecture.qemuPackage}\`.`,
   accelerators: (): Accelerator[] => (process.platform === 'darwin' ? ['hvf', 'emulation'] : hasKvm() ? ['kvm', 'emulation'] : ['emulation']),
-  notes: () => [],
+  notes: () => ["QEMU is not jailed. Code that breaks out of the guest has this machine's network and, unless Mergeproof runs as root, your files."],
 
   async boot(plan) {
     // An emulated processor does not speculate, and guarding against that makes each system call empty its caches.

@@ -11,6 +11,7 @@ import { provideSnapshot, restore, type Snapshot } from './snapshot.ts'
 import type { Driver } from './vmm.ts'
 
 const seedBytes = 64
+const emulationWarning = "QEMU promises no isolation under emulation. Do not rely on it for strangers' code."
 const downloadsNote = 'Packages are downloaded in a bubblewrap box, with their scripts off. All repository code runs in the microVM.'
 
 /** A guest has no network. A download runs only a package manager, and gets none of the tree. */
@@ -59,13 +60,19 @@ export function microvm(driver: Driver): Backend {
     get slowdown() {
       return ready?.slowdown
     },
+    get identity() {
+      return ready?.identity
+    },
+    get emulated() {
+      return ready?.accelerator === 'emulation'
+    },
     open: (spec) => open(driver, spec),
     async setUp(options) {
       ready = await provideSnapshot(driver, options)
     },
     notes() {
       const emulated = `No hardware virtualisation works here, so the microVM is emulated. It is slow, and deadlines are ${ready?.slowdown} times as long.`
-      return [...(ready?.accelerator === 'emulation' ? [emulated] : []), ...driver.notes(), downloadsNote]
+      return [...(ready?.accelerator === 'emulation' ? [emulated, emulationWarning] : []), ...driver.notes(), downloadsNote]
     },
     missing() {
       if (unfit) return 'A microVM needs a Linux host, on x86-64 or arm64.'

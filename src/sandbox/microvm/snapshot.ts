@@ -24,6 +24,8 @@ export interface Snapshot extends Hardware {
   /** The system and the runtime, which the guest has mounted. The slots come after them. */
   disks: string[]
   slowdown: number
+  /** As in `Sandbox`. */
+  identity: string
 }
 
 let runtimeDisks: { guest: string; provide(): Promise<string> }[] | undefined
@@ -118,10 +120,10 @@ export async function provideSnapshot(driver: Driver, { onProgress, signal, rebu
   }
   // The guest has read these very disks, so one that was made again needs another snapshot.
   const dir = await cachedWithin('vm-snapshots', keyOf(host, hardware, disks.map(identityOf), runtimeDisks.map(({ guest }) => guest)), take, signal)
-  return { ...hardware, dir, disks, slowdown }
+  return { ...hardware, dir, disks, slowdown, identity: keyOf(driver.name, identityOf(image.system), hardware, slowdown) }
 }
 
 /** A clone with these disks in its slots, once its agent has answered. */
-export async function restore(driver: Driver, { dir, disks, slowdown, ...hardware }: Snapshot, own: string[]): Promise<Connection> {
+export async function restore(driver: Driver, { dir, disks, slowdown, identity: _identity, ...hardware }: Snapshot, own: string[]): Promise<Connection> {
   return greet(await driver.restore({ ...hardware, snapshot: dir, disks: [...disks, ...inSlots(dir, own)] }), bootTimeoutMs * slowdown)
 }

@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { cacheDir } from '../../core/home.ts'
 import type { Change } from '../../core/tree.ts'
-import { builtBy } from '../../sandbox/guarantees.ts'
+import { fetchedBy } from '../../sandbox/guarantees.ts'
 import { type Box, guestRoot } from '../../sandbox/types.ts'
 import { claim } from '../../core/cache.ts'
 import { shell, withBox } from '../commands.ts'
@@ -16,7 +16,7 @@ const noScripts = { npm_config_ignore_scripts: 'true', npm_config_script_shell: 
 /** The only box with the network and the user's tokens. It holds `inputs` and no other file of the repository, and writes into `dir`. */
 export function withOnlineBox<T>(installer: Installer, inputs: Change[], dir: string, use: (box: Box) => Promise<T>): Promise<T> {
   for (const { path, content, mode } of inputs) createFile(join(dir, path), content!, mode)
-  const downloads = cacheDir('downloads', [Object.keys(installer.tool ?? { npm: '' }).join().replace(/\W/g, ''), ...builtBy(installer.sandbox)].join('-'))
+  const downloads = cacheDir('downloads', [Object.keys(installer.tool ?? { npm: '' }).join().replace(/\W/g, ''), ...fetchedBy(installer.sandbox)].join('-'))
   claim(downloads)
   mkdirSync(downloads, { recursive: true })
   const access = userAccess()

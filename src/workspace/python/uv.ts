@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs'
 import { UserError } from '../../core/errors.ts'
 import { keyOf } from '../../core/hash.ts'
 import { cacheDir } from '../../core/home.ts'
-import { builtBy } from '../../sandbox/guarantees.ts'
+import { builtBy, fetchedBy } from '../../sandbox/guarantees.ts'
 import type { Box, BoxSpec, Sandbox } from '../../sandbox/types.ts'
 import { cached, claim } from '../../core/cache.ts'
 import { describeFailure, withBox } from '../commands.ts'
@@ -42,7 +42,7 @@ export async function step(box: Box, what: string, argv: string[], { signal }: P
 
 /** A box with the network. It holds no file of the repository, and no command in it may build a package. */
 export function withOnlineUv<T>(uv: Uv, mounts: Mounts, use: (box: Box) => Promise<T>): Promise<T> {
-  const downloads = cacheDir('downloads', ['uv', ...builtBy(uv.sandbox)].join('-'))
+  const downloads = cacheDir('downloads', ['uv', ...fetchedBy(uv.sandbox)].join('-'))
   claim(downloads)
   mkdirSync(downloads, { recursive: true })
   const env = { ...userAccess(), ...uv.env, UV_CACHE_DIR: guestDownloads }
