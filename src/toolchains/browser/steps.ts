@@ -8,7 +8,7 @@ import { openRequestMs, pollMs, retryMs } from './limits.ts'
 import { excerptOf, send, type Site } from './site.ts'
 import type { Tab } from './tab.ts'
 import { isSameUrl } from './same-url.ts'
-import { appPath } from './visit.ts'
+import { appPath, routePath } from './visit.ts'
 
 /** Each of these returns why the step does not hold, or undefined. They throw when the step cannot be played. */
 type Outcome = Promise<string | undefined>
@@ -62,6 +62,6 @@ export async function pageStep(site: Site, tab: Tab, step: Exclude<Step, { login
     }
     const path = appPath(site, page.url())
     const url = path === undefined ? page.url() : path + (site.router.hash ? '' : new URL(page.url()).hash)
-    return isSameUrl(url, step.expectUrl) ? undefined : `the URL is ${url}, expected ${step.expectUrl}`
+    return isSameUrl(url, routePath(site, step.expectUrl)) ? undefined : `the URL is ${url}, expected ${step.expectUrl}`
   })
 }

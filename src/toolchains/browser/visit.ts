@@ -19,6 +19,9 @@ export function appPath({ server, app, router }: Site, href: string): string | u
   return router.hash ? url.hash.slice(1) || '/' : (url.pathname.slice(app.basePath.length) || '/') + url.search
 }
 
+/** With hash routing, `/#/orders` as the address bar shows it is the route `/orders`. */
+export const routePath = ({ router }: Site, url: string): string => (router.hash ? url.replace(/^\/#(?=\/)/, '') : url)
+
 export function pageFindings({ app }: Site, state?: PageState): Finding[] {
   const toFinding = ({ message, stack, file }: PageError) => ({ ...finding('client-error', message, framesOf(stack, app), file), fingerprint: withoutNumbering(clip(message)) })
   return [...(state?.errors ?? []).filter(({ message }) => !isNetworkError(message)).map(toFinding), ...(state?.mismatches ?? []).map(mismatchFinding)]
@@ -28,11 +31,11 @@ async function load(site: Site, tab: Tab, url: string): Promise<PageState | unde
   const { server, app, router } = site
   // A change of hash alone would not load the page again.
   if (tab.page.url() !== 'about:blank') await tab.page.goto('about:blank')
-  await tab.page.goto(server.origin + app.basePath + (router.hash ? `/#${url}` : url), { waitUntil: 'commit' })
+  await tab.page.goto(server.origin + app.basePath + (router.hash ? `/#${routePath(site, url)}` : url), { waitUntil: 'commit' })
   const state = await tab.settle()
   if (router.hash || !state?.route?.hash) return state
   router.hash = true
-  if (url === '/') return state
+  if (url === '/' || routePath(site, url) !== url) return state
   // That was the home page, whatever the path said.
   Object.assign(tab.traffic, { failed: new Map(), unanswered: [], leaks: [] })
   return load(site, tab, url)
