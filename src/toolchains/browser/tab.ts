@@ -27,7 +27,7 @@ export interface Tab {
 
 const isData = (request: Request) => ['fetch', 'xhr'].includes(request.resourceType())
 
-/** A page whose requests are watched. `intercepts` are stubs for the app's own paths, and may grow later. */
+/** A page whose requests are watched. `intercepts` are stubs by path, on any host, and may grow later. */
 export async function openTab(site: Site, context: BrowserContext, intercepts: Upstream[] = []): Promise<Tab> {
   const { origin } = site.server
   const timeoutMs = site.app.origin ? devLoadTimeoutMs : loadTimeoutMs
@@ -41,9 +41,10 @@ export async function openTab(site: Site, context: BrowserContext, intercepts: U
   function answer(route: Route, request: Request) {
     const [method, url] = [request.method(), request.url()]
     const own = url.startsWith(`${origin}/`)
-    const path = url.slice(origin.length)
+    const { pathname, search } = new URL(url)
+    const path = pathname + search
     const stubs = own && site.app.hasBackend ? [] : site.upstreams
-    const stub = isData(request) && (findUpstream([...intercepts, ...stubs], method, url) ?? (own && findUpstream([...intercepts, ...stubs], method, path)))
+    const stub = isData(request) && (findUpstream(intercepts, method, path) ?? findUpstream(stubs, method, url) ?? (own && findUpstream(stubs, method, path)))
     if (stub) {
       stubbed.add(request)
       return route.fulfill({ status: stub.status, json: stub.json, headers: { 'access-control-allow-origin': origin, 'access-control-allow-credentials': 'true' } })
