@@ -4,7 +4,7 @@
 
 node_major=24 node_minor=15
 # A variable of the user's with one of these names must not steer us.
-unset json help node for_tests
+unset json help node snapshot for_tests
 
 if [ -n "$MERGEPROOF_HOME" ]; then
   cache=$MERGEPROOF_HOME/cache/runtime
@@ -74,12 +74,26 @@ install_node() {
   ln -s conda "$tools/node"
 }
 
+# Sets $snapshot if it can. conda-forge builds Node without a start-up snapshot, so it takes twice as long to start.
+# Node refuses another version's, hence the dates. The sandbox uses this file too.
+need_snapshot() {
+  conda_dir=${node%/bin/node}
+  blob=$conda_dir/start.blob
+  [ -d "$conda_dir/conda-meta" ] || return 0
+  if [ -w "$conda_dir" ] && ! [ "$blob" -nt "$conda_dir/conda-meta" ]; then
+    env -i "$node" --snapshot-blob "$blob.$$" --build-snapshot /dev/null && sync "$blob.$$" && mv -f "$blob.$$" "$blob"
+    rm -f "$blob.$$"
+  fi </dev/null >/dev/null 2>&1
+  ! [ "$blob" -nt "$conda_dir/conda-meta" ] || snapshot=$blob
+}
+
 # Sets $node. One that an earlier use installed comes first, since it needs no version check.
 need_node() {
-  for node in "$root/.tools/node/bin/node" "$tools/node/bin/node"; do [ -x "$node" ] && return; done
+  for node in "$root/.tools/node/bin/node" "$tools/node/bin/node"; do [ -x "$node" ] && need_snapshot && return; done
   node=$(command -v node) && is_new_enough "$node" && return
   node=$tools/node/bin/node
   alone install_node
+  need_snapshot
 }
 
 has_dependencies() { "$node" "$root/scripts/check-dependencies.mjs" </dev/null >&2; }

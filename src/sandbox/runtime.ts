@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from 'node:fs'
+import { existsSync, realpathSync, statSync } from 'node:fs'
 import { join, relative, resolve } from 'node:path'
 import { packageRoot } from '../core/home.ts'
 import { ancestorsOf } from './paths.ts'
@@ -21,6 +21,9 @@ const installRoot = packageRoot.split('/node_modules/')[0]!
 const dependencies = join(installRoot, 'node_modules')
 const sources = join(packageRoot, 'src')
 
+const node = realpathSync(process.execPath)
+const prefix = resolve(node, '../..')
+
 const mirrored = (path: string) => join(guestPackages, relative(installRoot, path))
 /** Node strips no types under `node_modules`, so our own files get a path without that name. */
 const renamed = (path: string) => mirrored(path).replaceAll('/node_modules', '/modules')
@@ -32,10 +35,15 @@ export function guestPath(hostFile: string): string {
   throw new Error(`${hostFile} is not part of Mergeproof's code, so no box holds it.`)
 }
 
+/** The start-up snapshot that the launcher makes for a Node that it has installed, unless that Node has been updated since. */
+export function startSnapshot(): string | undefined {
+  const snapshot = join(prefix, 'start.blob')
+  const [made, installed] = [snapshot, join(prefix, 'conda-meta')].map((path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs)
+  return made && installed && made > installed ? snapshot : undefined
+}
+
 /** The parts of the host that make up Node, npm and Mergeproof, as [host, guest]. */
 export function runtimeFiles(): [string, string][] {
-  const node = realpathSync(process.execPath)
-  const prefix = resolve(node, '../..')
   // Conda's Node is built against its neighbours. Any other prefix may be shared with the user's own files.
   const parts = existsSync(join(prefix, 'conda-meta')) ? ['lib', 'include'] : ['lib/node_modules/npm', 'include/node']
   const files: [string, string][] = [

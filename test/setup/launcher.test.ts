@@ -1,5 +1,5 @@
 import { execFile, execFileSync } from 'node:child_process'
-import { chmodSync, cpSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs'
+import { chmodSync, cpSync, mkdirSync, readFileSync, symlinkSync, utimesSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { projectRoot, scratch, writeFiles } from '../support/repo.ts'
@@ -63,6 +63,17 @@ test('dependencies are installed again only when they differ from the lockfile',
   writeFiles(root, { 'package.json': manifest({ one: 'file:one', two: 'file:two' }) })
   npm(root, 'install', '--package-lock-only')
   expect([await installs(), await installs()]).toEqual([true, false])
+})
+
+test('a Node from conda starts from a snapshot, and never from one that is older than it is', async () => {
+  const root = checkout()
+  npm(root, 'ci')
+  writeFiles(root, { 'src/cli/main.ts': 'console.log(...process.execArgv)', '.tools/node/start.blob': "another version's", '.tools/node/conda-meta/history': '' })
+  utimesSync(join(root, '.tools/node/start.blob'), 1, 1)
+  utimesSync(join(root, '.tools/node/conda-meta'), 2, 2)
+  mkdirSync(join(root, '.tools/node/bin'))
+  symlinkSync(process.execPath, join(root, '.tools/node/bin/node'))
+  expect(await launch(join(root, 'scripts/mergeproof'), [])).toEqual({ code: 0, stdout: `--snapshot-blob=${root}/.tools/node/start.blob\n`, stderr: '' })
 })
 
 test.each(['v20.20.2', 'v24.9.0', 'nonsense'])('with Node %s and no conda, it says what to run', async (version) => {

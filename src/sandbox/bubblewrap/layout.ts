@@ -6,6 +6,7 @@ export const stagedMount = (index: number): string => `${stage}/mounts/${index}`
 export const disk = `${stage}/disk`
 /** Node's compile cache for the agent, which would otherwise spend most of its start on stripping types. */
 export const compiled = `${stage}/compiled`
+export const stagedSnapshot = `${stage}/start.blob`
 export const guestBwrap = '/opt/bwrap'
 
 /** Who commands see themselves as. */

@@ -6,10 +6,10 @@ import { contentsOf, mountsOf, openBox } from '../box.ts'
 import { connect } from '../connection.ts'
 import { megabyte } from '../limits.ts'
 import { ancestorsOf } from '../paths.ts'
-import { guestNode, guestPath, runtimeFiles, runtimeLinks } from '../runtime.ts'
+import { guestNode, guestPath, runtimeFiles, runtimeLinks, startSnapshot } from '../runtime.ts'
 import type { Backend, Box, BoxSpec } from '../types.ts'
 import { findBwrap, isRoot, networkAccess, systemArguments } from './host.ts'
-import { compiled, disk, guestBwrap, stagedLayer, stagedMount, type Layout } from './layout.ts'
+import { compiled, disk, guestBwrap, stagedLayer, stagedMount, stagedSnapshot, type Layout } from './layout.ts'
 
 const install = 'Install bubblewrap 0.8 or newer: `sudo apt-get install bubblewrap` on Debian and Ubuntu, `sudo dnf install bubblewrap` on Fedora.'
 
@@ -33,6 +33,7 @@ async function open(spec: BoxSpec): Promise<Box> {
   const agentCache = cacheDir('runtime', 'agent')
   // Without the cache, a box only starts more slowly.
   if (spec.trusted) await mkdir(agentCache, { recursive: true, mode: 0o700 }).catch(() => {})
+  const snapshot = startSnapshot()
   const args = [
     ...(layout.root ? [] : ['--unshare-user', '--uid', '0', '--gid', '0']),
     ...(network ? [] : ['--unshare-net']),
@@ -44,11 +45,13 @@ async function open(spec: BoxSpec): Promise<Box> {
     ...files.flatMap((file) => ['--ro-bind', ...file]),
     ...runtimeLinks().flatMap((link) => ['--symlink', ...link]),
     spec.trusted ? '--bind-try' : '--ro-bind-try', agentCache, compiled, '--setenv', 'NODE_COMPILE_CACHE', compiled,
+    ...(snapshot ? ['--ro-bind', snapshot, stagedSnapshot] : []),
     '--size', String(contents.caps.diskMb * megabyte), '--tmpfs', disk,
     ...spec.layers.flatMap((layer, index) => ['--ro-bind', resolve(layer), stagedLayer(index)]),
     ...mounts.flatMap(({ host, writable }, index) => [writable ? '--bind' : '--ro-bind', resolve(host), stagedMount(index)]),
   ]
-  const agent = [join(guestNode, 'bin/node'), guestPath(join(import.meta.dirname, 'main.ts')), JSON.stringify(layout)]
+  const node = [join(guestNode, 'bin/node'), ...(snapshot ? ['--snapshot-blob', stagedSnapshot] : [])]
+  const agent = [...node, guestPath(join(import.meta.dirname, 'main.ts')), JSON.stringify(layout)]
   // Detached, so that Ctrl-C reaches Mergeproof alone, which then closes its boxes in order.
   const machine = spawn(bwrap, [...args, '--', ...agent], { env: {}, detached: true })
   return openBox(connect(machine), contents, { ...network?.env, ...spec.env })
