@@ -1,6 +1,7 @@
 import { keyOf } from '../core/hash.ts'
 import type { Box } from '../sandbox/types.ts'
 import { type ResidentBox, toResident } from '../toolchains/resident.ts'
+import type { Clone } from './clones.ts'
 import type { BoxOptions, Revision } from './gate.ts'
 import { maxResidentUses } from './limits.ts'
 import { hasRoom } from './memory.ts'
@@ -21,7 +22,8 @@ export interface Loan {
   giveBack(wentWell: boolean): Promise<void>
 }
 
-export type Borrow = (revision: Revision, options: BoxOptions & { resident: {} }) => Promise<Loan>
+export type Wanted = BoxOptions & { resident: {} }
+export type Borrow = (revision: Revision, wanted: Wanted) => Promise<Loan>
 
 /** The boxes that stay open for one verifier, one under each name. */
 export interface Residents {
@@ -40,22 +42,29 @@ async function update({ box, touched }: Resident, { tree, changes }: Revision): 
   return box.write(wanted).then(() => true, () => false)
 }
 
-export function createResidents(): Residents {
+/** How the box is opened, and a key that is the same for all the trees that it could serve. */
+export async function termsOf(revision: Revision, { resident: { name, restartOn, locked }, ...given }: Wanted) {
+  const [environment, shape] = await Promise.all([revision.environment(), revision.shape()])
+  // A changed config is code of the change's that runs inside the checker.
+  const { unlocked = !locked && !shape.config, mounts = [], ...rest } = given
+  return { key: keyOf(name, environment.key, rest, mounts, shape[restartOn], unlocked), options: { ...rest, mounts, unlocked } }
+}
+
+/** A box that `clone` can give is never kept. */
+export function createResidents(clone?: Clone): Residents {
   const idle = new Map<string, Resident>()
   const turns = new Map<string, Promise<void>>()
   let closed = false
 
-  async function take(revision: Revision, { resident: { name, restartOn, locked }, ...options }: Parameters<Borrow>[1], untouched: boolean): Promise<Resident> {
-    const [environment, shape] = await Promise.all([revision.environment(), revision.shape()])
-    // A changed config is code of the change's that runs inside the checker.
-    const { unlocked = !locked && !shape.config, mounts = [], ...rest } = options
-    const key = keyOf(environment.key, rest, mounts, shape[restartOn], unlocked)
+  async function take(revision: Revision, wanted: Wanted, untouched: boolean): Promise<Resident> {
+    const { name } = wanted.resident
+    const [environment, { key, options }] = await Promise.all([revision.environment(), termsOf(revision, wanted)])
     const kept = idle.get(name)
     idle.delete(name)
     if (kept?.key === key && !(untouched && kept.touched.size) && (await update(kept, revision))) return kept
     await kept?.box.close()
     const { changes } = revision
-    return { key, box: toResident(await environment.openBox({ ...options, unlocked, changes }), changes), touched: new Set(changes.map(({ path }) => path)), uses: 0 }
+    return { key, box: toResident(await environment.openBox({ ...options, changes }), changes), touched: new Set(changes.map(({ path }) => path)), uses: 0 }
   }
 
   async function evict(): Promise<boolean> {
@@ -65,23 +74,29 @@ export function createResidents(): Residents {
     return oldest !== undefined
   }
 
-  const lend = (untouched: boolean): Borrow => async (revision, options) => {
-    const { name } = options.resident
-    const [earlier, turn] = [turns.get(name), Promise.withResolvers<void>()]
-    turns.set(name, turn.promise)
-    await earlier
-    const resident = await take(revision, options, untouched).catch((error: unknown) => {
-      turn.resolve()
-      throw error
-    })
+  async function keep(revision: Revision, wanted: Wanted, untouched: boolean): Promise<Loan> {
+    const resident = await take(revision, wanted, untouched)
     return {
       box: resident.box,
       reused: resident.uses++ > 0,
       async giveBack(wentWell) {
-        if (wentWell && !closed && !resident.box.spent && resident.uses < maxResidentUses && hasRoom()) idle.set(name, resident)
+        if (wentWell && !closed && !resident.box.spent && resident.uses < maxResidentUses && hasRoom()) idle.set(wanted.resident.name, resident)
         else await resident.box.close()
-        turn.resolve()
       },
+    }
+  }
+
+  const lend = (untouched: boolean): Borrow => async (revision, wanted) => {
+    const { name } = wanted.resident
+    const [earlier, turn] = [turns.get(name), Promise.withResolvers<void>()]
+    turns.set(name, turn.promise)
+    await earlier
+    try {
+      const loan = (await clone?.(revision, wanted)) ?? (await keep(revision, wanted, untouched))
+      return { ...loan, giveBack: (wentWell) => loan.giveBack(wentWell).finally(turn.resolve) }
+    } catch (error) {
+      turn.resolve()
+      throw error
     }
   }
 

@@ -12,7 +12,7 @@ async function rewrite(fixer: FileTool, revision: Revision, files: string[]): Pr
   const rewritten = new Map<string, Buffer>()
   const batches = batchesFor(fixer, revision, files)
   if (!batches.length) return rewritten
-  return withBench(revision, { unlocked: true, resident: { name: fixer.name, restartOn: 'config' } }, async (bench) => {
+  return withBench(revision, { unlocked: true, resident: { gate: 'lint', name: fixer.name, restartOn: 'config' } }, async (bench) => {
     for (const [dir, paths] of batches) await fixer.fix?.(bench, dir, paths)
     for (const path of files) {
       const content = await bench.box.read(path)

@@ -44,7 +44,7 @@ async function run(input: BaseInput, revision: Revision, dir: string, pass: Pass
   }
   if (base.project.toolchain === 'python') return withBench(revision, { mounts: await mypyMounts(await base.graph(), await base.environment()) }, checkWithMypy)
   const checker = await checkerOf(input, revision, dir)
-  const resident = { name: `types ${dir}`, restartOn: 'config' } as const
+  const resident = { gate: 'types', name: `types ${dir}`, restartOn: 'config' } as const
   return { checker: checker.name, ...(await withBench(revision, { mounts: [...mounts, ...checker.mounts], scratch, resident }, (bench) => checkTypes(bench, checker, dir, pass))) }
 }
 

@@ -14,6 +14,7 @@ import { installChanges, prepareEnvironment } from '../workspace/environment.ts'
 import { setUpBuilds } from '../workspace/set-up.ts'
 import type { Environment, Snapshot } from '../workspace/types.ts'
 import { createBaseCache, createMemoryCache } from './cache.ts'
+import { createClones } from './clones.ts'
 import { claim } from './findings.ts'
 import type { BaseInput, Gate, GateInput, GateOutcome, Revision } from './gate.ts'
 import { inertPaths } from './inert.ts'
@@ -42,7 +43,7 @@ export interface VerifierOptions {
   sandbox: Sandbox
   /** Beside those in the config. */
   waive?: string[]
-  /** Keeps workers running from one quick pass to the next. The full proof takes only the compiler from them. */
+  /** Keeps workers running from one quick pass to the next. The full proof takes only the compiler from them. A sandbox with snapshots has them either way. */
   resident?: boolean
   signal?: AbortSignal
   onProgress?(text: string): void
@@ -69,7 +70,8 @@ export function createVerifier({ snapshot, project, sandbox, waive = [], residen
   const environment = once(() => prepareEnvironment({ snapshot, project, sandbox, signal, onProgress }))
   const base = createRevision({ tree: snapshot, project, changes: [], environment }, signal)
   const baseInput: BaseInput = { base, sandbox, signal, cached: createBaseCache(base) }
-  const residents = resident ? createResidents() : undefined
+  const clone = sandbox.clone && createClones({ base, heat: heatBase, signal, onProgress })
+  const residents = resident || clone ? createResidents(clone) : undefined
   const baseIn = (lend?: Borrow): BaseInput => ({ ...baseInput, base: createRevision({ ...base, base, lend }, signal) })
   const warmBase = residents && { ...baseIn(residents.borrow), cached: createMemoryCache(base) }
   const heated = new Map<Gate, string>()
@@ -108,6 +110,11 @@ export function createVerifier({ snapshot, project, sandbox, waive = [], residen
     })
     const warmCandidate = candidate.isWarm || rebuild ? candidate : revisionOf(changes, true)
     return { ...baseInput, candidate, warmCandidate, warmBase: candidate.isWarm ? warmBase : undefined, request, impact }
+  }
+
+  async function heatBase(name: Gate['name'], lend: Borrow): Promise<unknown> {
+    const { base: alone } = baseIn(lend)
+    return gates.find((gate) => gate.name === name)!.heat?.({ ...inputOf({ changes: [], level: 'quick' }), base: alone, candidate: alone, warmCandidate: alone, warmBase: undefined })
   }
 
   /** A failed install is the set-up's fault, not a gate's. An abort is never a verdict. `close` waits for the work's boxes. */
@@ -157,7 +164,8 @@ export function createVerifier({ snapshot, project, sandbox, waive = [], residen
       const shape = await input.candidate.shape()
       await sideBySide(async (gate) => {
         const key = shape[gate.coolsOn ?? 'config']
-        if (!residents || heated.get(gate) === key || !hasRoom(2)) return
+        // For the base's shape, a snapshot is taken when it is first wanted, and no clone is kept.
+        if (!residents || (clone && !key) || heated.get(gate) === key || !hasRoom(2)) return
         heated.set(gate, key)
         await gate.heat?.(input).catch(() => {})
       })

@@ -51,9 +51,9 @@ export async function openBox(connection: Connection, contents: Contents, env: R
     throw error
   })
 
-  function start(argv: string[], { cwd = '.', env, timeoutMs, signal }: CommandOptions, onOutput: OnOutput) {
+  function start(argv: string[], { cwd = '.', env, timeoutMs, signal, stays }: CommandOptions & { stays?: boolean }, onOutput: OnOutput) {
     signal?.throwIfAborted()
-    const command = { argv, cwd: posix.resolve(guestRoot, cwd), env: { ...withEnv(boxEnv, env), ...pace } }
+    const command = { argv, cwd: posix.resolve(guestRoot, cwd), env: { ...withEnv(boxEnv, env), ...pace }, stays }
     const room = { stdout: contents.caps.outputBytes, stderr: contents.caps.outputBytes }
     const { done, follow } = connection.call({ type: 'spawn', command }, (stream, data) => {
       if ((room[stream] -= data.length) < 0) void connection.close('The sandbox sent more output than its cap.')
@@ -95,7 +95,7 @@ export async function openBox(connection: Connection, contents: Contents, env: R
 
     spawn(argv, options = {}) {
       const output = { stdout: new PassThrough(), stderr: new PassThrough() }
-      const { exited, kill, input } = start(argv, options, (stream, data) => output[stream].write(data))
+      const { exited, kill, input } = start(argv, { ...options, stays: true }, (stream, data) => output[stream].write(data))
       const stdin = new Writable({
         write(data: Buffer, _encoding, next) {
           input(data)

@@ -17,12 +17,16 @@ export interface Command {
   argv: string[]
   cwd: string
   env: Record<string, string>
+  /** It is meant to stay running. A restored agent that has the same one already hands that over. */
+  stays?: boolean
 }
 
 /** From the host to the agent. `input`, `kill` and all replies carry the id of the request that they belong to. */
 export type Request =
   | { type: 'ping' }
   | { type: 'collect' }
+  /** The host is about to save the machine. Commands run on unheard, and the next request is another host's `ping` or `open`. */
+  | { type: 'detach' }
   | { type: 'open'; contents: Contents }
   | { type: 'write'; changes: readonly Change[] }
   | { type: 'read'; path: string }

@@ -22,6 +22,8 @@ export interface Caps {
 export interface BoxSpec {
   /** Host folders, lowest first, merged at `guestRoot` under a copy-on-write layer. They are never written. */
   layers: string[]
+  /** The one of them that holds the user's own files, which no box wrote. */
+  sources?: string
   /** Laid on top of the layers before anything runs. */
   changes?: readonly Change[]
   /** Files and folders in the tree that cannot be written, replaced or renamed away. */
@@ -88,6 +90,18 @@ export interface Box {
   close(): Promise<void>
 }
 
+/** What a warm snapshot is to hold, beyond its box's spec. */
+export interface Warming {
+  /** Stands for all that `heat` does. */
+  key: string
+  /**
+   * Starts processes in the box that `open` gives, which takes no changes. False says that this kind of box is not worth saving,
+   * and is remembered. Nothing is kept if it throws.
+   */
+  heat(open: () => Promise<Box>): Promise<boolean>
+  signal?: AbortSignal
+}
+
 export interface Sandbox {
   name: string
   guarantees: readonly Guarantee[]
@@ -98,6 +112,11 @@ export interface Sandbox {
   /** Work is so slow here that a time-out says nothing about the code. */
   emulated?: boolean
   open(spec: BoxSpec): Promise<Box>
+  /**
+   * A copy of a box that was heated once and then saved, if it was worth saving. The spec may have no changes and no writable mount.
+   * In the copy, `spawn` takes over the process that the same command started then, if that still runs.
+   */
+  clone?(spec: BoxSpec, warming: Warming): Promise<Box | undefined>
 }
 
 export interface SetUpOptions {

@@ -21,7 +21,7 @@ import { inDir } from './manifest.ts'
 import { readPackages } from './packages.ts'
 import { guestOutput, needsSetUp, ownScripts, setUp } from './set-up.ts'
 import { provideInstaller } from './tools.ts'
-import type { Environment, Snapshot, Supply } from './types.ts'
+import type { BoxRequest, Environment, Snapshot, Supply } from './types.ts'
 
 interface Request extends Progress {
   snapshot: Snapshot
@@ -70,7 +70,7 @@ export async function prepareEnvironment(request: Request): Promise<Environment>
   const key = keyOf(snapshot.treeId, fingerprint(given), supply.key, project.root, project.config, sandbox.identity ?? sandbox.name)
 
   const generate = async (dir: string) => {
-    const spec = { layers: [sources, ...(supply.modules ? [supply.modules] : [])], changes: given, env: boxEnv(supply) }
+    const spec = { layers: [sources, ...(supply.modules ? [supply.modules] : [])], sources, changes: given, env: boxEnv(supply) }
     const mounts = [...supply.mounts, { host: dir, guest: guestOutput, writable: true }]
     const warnings = needsSetUp(supply) ? await withBox(sandbox.open({ ...spec, mounts }), (box) => setUp(box, supply, request)) : []
     contain(dir)
@@ -91,25 +91,28 @@ export async function prepareEnvironment(request: Request): Promise<Environment>
     .map((dir) => inDir(dir, 'node_modules'))
     .filter((path) => statInside(installed.dir, path)?.isDirectory())
 
+  function specOf({ unlocked, ...options }: BoxRequest = {}): BoxSpec {
+    const changes = [...new Map([...implied, ...(options.changes ?? [])].map((change) => [change.path, change])).values()]
+    const files = withChanges(snapshot, changes)
+    return {
+      // The lower layer adds the tracked links that lead out of the tree, which only a box may follow.
+      layers: [sources, installed.dir],
+      sources,
+      changes,
+      locked: [...modules, ...(unlocked ? [] : lockedPaths(files))],
+      scratch: [...scratchPaths(files, modules), ...(options.scratch ?? [])],
+      mounts: [...supply.mounts, ...(options.mounts ?? [])],
+      env: boxEnv(supply, options.env),
+      caps: options.caps,
+    }
+  }
+
   return {
     key,
     installedDir: supply.venv ?? installed.dir,
     warnings: [...supply.warnings, ...installed.warnings],
     forChanges: (changes) => prepareEnvironment({ ...request, changes, rebuild: false }),
-    openBox({ unlocked, ...options } = {}) {
-      const changes = [...new Map([...implied, ...(options.changes ?? [])].map((change) => [change.path, change])).values()]
-      const files = withChanges(snapshot, changes)
-      const spec: BoxSpec = {
-        // The lower layer adds the tracked links that lead out of the tree, which only a box may follow.
-        layers: [sources, installed.dir],
-        changes,
-        locked: [...modules, ...(unlocked ? [] : lockedPaths(files))],
-        scratch: [...scratchPaths(files, modules), ...(options.scratch ?? [])],
-        mounts: [...supply.mounts, ...(options.mounts ?? [])],
-        env: boxEnv(supply, options.env),
-        caps: options.caps,
-      }
-      return sandbox.open(spec)
-    },
+    openBox: (options) => sandbox.open(specOf(options)),
+    cloneBox: async (options, warming) => sandbox.clone?.(specOf(options), { ...warming, key: keyOf(key, warming.key) }),
   }
 }

@@ -1,6 +1,6 @@
 import type { ProjectModel } from '../core/project.ts'
 import type { Change, FileTree } from '../core/tree.ts'
-import type { Box, BoxSpec } from '../sandbox/types.ts'
+import type { Box, BoxSpec, Warming } from '../sandbox/types.ts'
 import type { Script } from './install/scripts.ts'
 
 /** The files of one commit, submodules filled. */
@@ -51,6 +51,8 @@ export interface Supply {
   warnings: string[]
 }
 
+export type BoxRequest = Pick<BoxSpec, 'changes' | 'mounts' | 'env' | 'scratch' | 'caps'> & { unlocked?: boolean }
+
 /** A base commit with its dependencies installed and its set-up steps done. */
 export interface Environment {
   /** Changes with the tree, the lockfile, the config and the tools' versions. */
@@ -64,7 +66,9 @@ export interface Environment {
    * `node_modules/.bin` and the package manager are on PATH. Workspace links lead into the box's own tree.
    * Paths that `isLocked` names are read-only, unless `unlocked` is set.
    */
-  openBox(options?: Pick<BoxSpec, 'changes' | 'mounts' | 'env' | 'scratch' | 'caps'> & { unlocked?: boolean }): Promise<Box>
+  openBox(options?: BoxRequest): Promise<Box>
+  /** The same from a warm snapshot, as `Sandbox.clone` says. Undefined where there is none to be had. */
+  cloneBox(options: Omit<BoxRequest, 'changes'>, warming: Warming): Promise<Box | undefined>
   /** The environment that the base with these changes needs: the base's own, unless they touch manifests, lockfiles or patches. */
   forChanges(changes: readonly Change[]): Promise<Environment>
 }

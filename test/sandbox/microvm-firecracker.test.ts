@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { Ajv } from 'ajv'
 import { expect, onTestFinished, test, vi } from 'vitest'
@@ -46,27 +46,33 @@ async function bootSaveAndRestore(programs) {
   await first.channel
   await first.save()
   first.kill()
+  const heated = await firecracker.restore({ ...plan, saving: true })
+  await heated.channel
+  await heated.save()
+  heated.kill()
+  expect(statSync(join(plan.snapshot, 'memory'))).toMatchObject({ uid: process.getuid(), mode: 0o100444 })
   const clone = await firecracker.restore(plan)
   const channel = await clone.channel
   channel.write('hello')
   await expect.poll(() => String(channel.read())).toBe('hello')
   clone.kill()
-  await Promise.all([first.ended, clone.ended])
+  await Promise.all([first.ended, heated.ended, clone.ended])
   const { starts, requests } = Object.groupBy(log(), (entry) => (entry.argv ? 'starts' : 'requests'))
   return { starts, requests }
 }
 
 test('a guest boots with read-only disks and no network, and its clone starts in a folder of its own, which goes with it', async () => {
   const { starts, requests } = await bootSaveAndRestore(['firecracker'])
-  expect(requests.map(({ path }) => path)).toEqual(['/machine-config', '/boot-source', '/drives/disk_0', '/drives/disk_1', '/vsock', '/actions', '/vm', '/snapshot/create', '/snapshot/load'])
+  expect(requests.map(({ path }) => path)).toEqual(['/machine-config', '/boot-source', '/drives/disk_0', '/drives/disk_1', '/vsock', '/actions', '/vm', '/snapshot/create', '/snapshot/load', '/vm', '/snapshot/create', '/snapshot/load'])
+  expect(requests.filter(({ path }) => path === '/snapshot/load').map(({ body }) => body.track_dirty_pages)).toEqual([true, undefined])
   expect(requests.filter(({ body }) => body.drive_id).map(({ body }) => body.is_read_only)).toEqual([true, true])
-  expect(new Set(starts.map(({ dir }) => dir)).size).toBe(2)
-  expect(starts.map(({ dir }) => [dir.startsWith(cacheDir('vm-runs')), existsSync(dir)])).toEqual([[true, false], [true, false]])
+  expect(new Set(starts.map(({ dir }) => dir)).size).toBe(3)
+  expect(starts.map(({ dir }) => [dir.startsWith(cacheDir('vm-runs')), existsSync(dir)])).toEqual(Array(3).fill([true, false]))
 })
 
 test('the jailer is used by root, and its absence is said', async () => {
   const { starts } = await bootSaveAndRestore(['firecracker', 'jailer'])
-  expect(starts.map(({ argv }) => /jailer --id box --exec-file \S+ --uid 65521 --gid 65521 /.test(argv.join(' ')))).toEqual([isRoot(), isRoot()])
+  expect(starts.map(({ argv }) => /jailer --id box --exec-file \S+ --uid 65521 --gid 65521 /.test(argv.join(' ')))).toEqual(Array(3).fill(isRoot()))
   expect(firecracker.notes()).toHaveLength(isRoot() ? 0 : 1)
 })
 

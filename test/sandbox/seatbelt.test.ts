@@ -58,6 +58,13 @@ test("what one box builds works in the next, though it names the first one's fol
   expect(await next.sh('sh /opt/built/run')).toMatchObject({ code: 0, stdout: 'data\n' })
 })
 
+test("a tracked file that seems to name a box's folder stays as it is", async () => {
+  const text = `${folderPrefix}abc123\n`
+  const [sources, installed] = [folderOf({ tracked: text, twice: text }), folderOf({ twice: text, built: text })]
+  const box = await open({ layers: [sources, installed], sources })
+  expect((await box.sh('grep -l abc123 built tracked twice')).stdout).toBe('tracked\ntwice\n')
+})
+
 test('a locked link is not replaced unnoticed, and does not lock what it leads to', async () => {
   const layer = folderOf({ target: '' })
   symlinkSync('target', join(layer, 'config'))

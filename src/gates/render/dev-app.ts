@@ -39,7 +39,7 @@ export async function withDevApp<Result>(input: GateInput, use: (driver: Driver)
   if (!isWarm || toolchain !== 'nuxt' || (history.faults.get(runtime) ?? 0) >= maxDevServerFaults) return undefined
   const chromium = findChromium()
   try {
-    return await candidate.withBox({ mounts: chromium.mounts, resident: { name: 'render', restartOn: 'runtime' } }, async (box) => {
+    return await candidate.withBox({ mounts: chromium.mounts, resident: { gate: 'render', name: 'render', restartOn: 'runtime' } }, async (box) => {
       history.box = box
       const components = changedFiles(candidate).filter((path) => path.endsWith('.vue')).map((path) => guestPathOf(path))
       const { app, compiled } = await serveInPlace(box, { seed: config.seed, upstreams: config.upstreams, sessionPath: sessionPathOf(config), layout, components }, { cwd: root, env: { NODE_COMPILE_CACHE: compiledDir } })

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { createHash, randomUUID } from 'node:crypto'
 import { chmodSync, copyFileSync, lstatSync, mkdirSync, readdirSync, realpathSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { isSettled, remove } from '../../core/cache.ts'
@@ -34,11 +34,11 @@ function fingerprint(top: string): string {
 /** Walking a large `node_modules` takes longer than a restore. */
 const settledKeys = new Map<string, string>()
 
-/** Returns a function that gives the read-only disk of a host folder or file, as that is now. */
-export function diskOf(hostPath: string): () => Promise<string> {
+/** Returns a function that gives the read-only disk of a host folder or file, as that is now. One for a `single` use is shared with nobody. */
+export function diskOf(hostPath: string, single = false): () => Promise<string> {
   const path = realpathSync(hostPath)
-  const key = settledKeys.get(path) ?? keyOf(fingerprint(path))
-  if (isSettled(hostPath)) settledKeys.set(path, key)
+  const key = single ? randomUUID() : (settledKeys.get(path) ?? keyOf(fingerprint(path)))
+  if (!single && isSettled(hostPath)) settledKeys.set(path, key)
   async function build(dir: string): Promise<void> {
     if (statSync(path).isDirectory()) return makeDisk(path, join(dir, 'disk'), strangerId)
     const holder = join(dir, 'holder')

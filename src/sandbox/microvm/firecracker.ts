@@ -28,7 +28,7 @@ const usableJailer = () => (isRoot() ? findProgram('jailer') : undefined)
  * Starts Firecracker in a folder of its own, which is its jail if it has one. A snapshot names its files by relative path,
  * so a clone finds its own disks and sockets under the same names.
  */
-function start({ disks }: Plan, files: Record<string, string>) {
+function start({ disks, snapshot }: Plan, files: Record<string, string>) {
   const [program, jailer] = [realpathSync(findProgram('firecracker')!), usableJailer()]
   const base = asideOf(cacheDir('vm-runs', randomUUID()))
   const id = 'box'
@@ -67,7 +67,24 @@ function start({ disks }: Plan, files: Record<string, string>) {
     socket.write(`CONNECT ${vsockPort}\n`)
   }))
 
-  return { monitor, dir, ask, reachAgent }
+  /** A `Diff` is merged into the memory file that is there, if any. */
+  async function save(): Promise<void> {
+    await ask('PATCH', '/vm', { state: 'Paused' })
+    // Only now, with its guest stopped, may a jailed monitor write them.
+    for (const name of snapshotFiles.filter((name) => name in files)) {
+      if (jailer) chownSync(join(dir, name), strangerId, strangerId)
+      chmodSync(join(dir, name), 0o644)
+    }
+    await ask('PUT', '/snapshot/create', { snapshot_type: 'Diff', snapshot_path: 'state', mem_file_path: 'memory' })
+    for (const name of snapshotFiles) {
+      // No jailed clone may write what the next one starts from.
+      chownSync(join(dir, name), process.getuid!(), process.getgid!())
+      chmodSync(join(dir, name), 0o444)
+      renameSync(join(dir, name), join(snapshot, name))
+    }
+  }
+
+  return { monitor: { ...monitor, save }, ask, reachAgent }
 }
 
 export const firecracker: Driver = {
@@ -78,7 +95,7 @@ export const firecracker: Driver = {
   notes: () => (usableJailer() ? [] : ['Firecracker runs without its jailer, which takes root and `jailer` on PATH.']),
 
   async boot(plan) {
-    const { monitor, dir, ask, reachAgent } = start(plan, { kernel: await uncompressedKernel(plan.image.kernel, plan.snapshot), initramfs: plan.initramfs })
+    const { monitor, ask, reachAgent } = start(plan, { kernel: await uncompressedKernel(plan.image.kernel, plan.snapshot), initramfs: plan.initramfs })
     async function configure(): Promise<Socket> {
       // With dirty pages tracked, a snapshot holds only the memory that the guest has touched.
       await ask('PUT', '/machine-config', { vcpu_count: plan.cpus, mem_size_mib: plan.memoryMb, track_dirty_pages: true })
@@ -90,22 +107,12 @@ export const firecracker: Driver = {
       await ask('PUT', '/actions', { action_type: 'InstanceStart' })
       return reachAgent()
     }
-    async function save(): Promise<void> {
-      await ask('PATCH', '/vm', { state: 'Paused' })
-      await ask('PUT', '/snapshot/create', { snapshot_type: 'Diff', snapshot_path: 'state', mem_file_path: 'memory' })
-      for (const name of snapshotFiles) {
-        // No jailed clone may write what the next one starts from.
-        chownSync(join(dir, name), process.getuid!(), process.getgid!())
-        chmodSync(join(dir, name), 0o444)
-        renameSync(join(dir, name), join(plan.snapshot, name))
-      }
-    }
-    return { ...monitor, channel: configure(), save }
+    return { ...monitor, channel: configure() }
   },
 
   async restore(plan) {
     const { monitor, ask, reachAgent } = start(plan, Object.fromEntries(snapshotFiles.map((name) => [name, join(plan.snapshot, name)])))
-    const loaded = ask('PUT', '/snapshot/load', { snapshot_path: 'state', mem_backend: { backend_type: 'File', backend_path: 'memory' }, resume_vm: true })
+    const loaded = ask('PUT', '/snapshot/load', { snapshot_path: 'state', mem_backend: { backend_type: 'File', backend_path: 'memory' }, track_dirty_pages: plan.saving, resume_vm: true })
     return { ...monitor, channel: loaded.then(reachAgent) }
   },
 }

@@ -11,6 +11,8 @@ export const emulationSlowdown = 15
 /** An accelerated kernel reaches its first program in under a second. */
 export const trialBootMs = 5000
 export const bootTimeoutMs = 30_000
+/** Firecracker then writes all the memory that the guest has touched. */
+export const saveTimeoutMs = 120_000
 export const retryMs = 10
 
 /** Of a guest's memory, the most that commands may hold, and the most that written files may. */
@@ -21,8 +23,14 @@ export const collectFiles = 1000
 /** What even an empty file costs the host. */
 export const entryBytes = 4096
 
+/**
+ * How far behind a guest's clock is while it is heated. OpenSSL has no call to reseed that Node offers, but does so by itself
+ * once an hour has passed. So it does at its first use in each clone, in every process and thread.
+ */
+export const heatingLagMs = 2 * 3_600_000
+
 /** Room in the cache. Beyond it, the entries that have been idle longest go. */
-export const keptBytes = { 'vm-disks': 16 * 1024 * megabyte, 'vm-snapshots': 2 * 1024 * megabyte }
+export const keptBytes = { 'vm-disks': 16 * 1024 * megabyte, 'vm-snapshots': 2 * 1024 * megabyte, 'vm-warm': 12 * 1024 * megabyte }
 /** An entry that was handed out this recently may be about to be opened. */
 export const evictionGraceMs = 30 * 60_000
 

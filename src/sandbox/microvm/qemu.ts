@@ -1,4 +1,7 @@
-import { readFileSync } from 'node:fs'
+import { once } from 'node:events'
+import { chmodSync, chownSync, readFileSync } from 'node:fs'
+import { open, writeFile } from 'node:fs/promises'
+import { createServer, type Socket } from 'node:net'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import type { Duplex } from 'node:stream'
@@ -10,6 +13,7 @@ import { retryMs } from './limits.ts'
 import { firstPipe, kernelArguments, startMonitor, type Accelerator, type Driver, type Plan } from './vmm.ts'
 
 const [agentFd, controlFd, stateFd] = [firstPipe, firstPipe + 1, firstPipe + 2]
+const stateSocket = 'state.sock'
 
 /** In QEMU's options a comma is written twice. */
 const escaped = (path: string) => path.replaceAll(',', ',,')
@@ -66,6 +70,24 @@ function controlOver(socket: Duplex) {
   return { ask, migrate }
 }
 
+/** A confined QEMU can open no file and start no program, so it sends the devices' state to a socket in its working folder. */
+async function save({ ask, migrate }: ReturnType<typeof controlOver>, dir: string): Promise<void> {
+  // A socket's path may have only 107 bytes.
+  const folder = await open(dir)
+  const server = createServer().listen(`/proc/self/fd/${folder.fd}/${stateSocket}`)
+  try {
+    await once(server, 'listening')
+    chmodSync(dir, 0o755)
+    if (isRoot()) chownSync(join(dir, stateSocket), strangerId, strangerId)
+    await ask('stop')
+    const written = once(server, 'connection').then(([socket]) => writeFile(join(dir, 'state'), socket as Socket))
+    await Promise.all([written, migrate('migrate', `unix:${stateSocket}`)])
+  } finally {
+    server.close()
+    await folder.close()
+  }
+}
+
 export const qemu: Driver = {
   name: 'qemu',
   program: architecture.qemu,
@@ -78,29 +100,26 @@ export const qemu: Driver = {
     const settings = `${kernelArguments(architecture.console)}${plan.accelerator === 'emulation' ? ' mitigations=off' : ''}`
     const kernel = ['-kernel', plan.image.kernel, '-initrd', plan.initramfs, '-append', settings]
     const { pipes: [agent, control], ...monitor } = startMonitor([findProgram(qemu.program)!, ...hardwareOf(plan, 'on'), ...kernel], { cwd: plan.snapshot })
-    const { ask, migrate } = controlOver(control!)
-    async function save(): Promise<void> {
-      await ask('qmp_capabilities')
-      await ask('stop')
-      await migrate('migrate', 'exec:cat > state.part && mv state.part state')
-    }
-    return { ...monitor, channel: Promise.resolve(agent!), save }
+    const commands = controlOver(control!)
+    return { ...monitor, channel: Promise.resolve(agent!), save: () => commands.ask('qmp_capabilities').then(() => save(commands, plan.snapshot)) }
   },
 
   async restore(plan) {
     const program = findProgram(qemu.program)!
-    const saved = readFileSync(join(plan.snapshot, 'state'))
-    const { pipes: [agent, control, state], ...monitor } = startMonitor([program, ...hardwareOf(plan, 'off'), ...(await confinement(program)), '-incoming', 'defer'], { cwd: '/' })
-    const { ask, migrate } = controlOver(control!)
+    const { saving, snapshot } = plan
+    const saved = readFileSync(join(snapshot, 'state'))
+    const { pipes: [agent, control, state], ...monitor } = startMonitor([program, ...hardwareOf(plan, saving ? 'on' : 'off'), ...(await confinement(program)), '-incoming', 'defer'], { cwd: saving ? snapshot : '/' })
+    const commands = controlOver(control!)
+    const { ask, migrate } = commands
     async function resume(): Promise<Duplex> {
       state!.end(saved)
       await ask('qmp_capabilities')
       await migrate('migrate-incoming', `fd:${stateFd}`)
       await ask('cont')
       // Nothing more is asked, so nothing more that it says is kept.
-      control!.destroy()
+      if (!saving) control!.destroy()
       return agent!
     }
-    return { ...monitor, channel: resume() }
+    return { ...monitor, channel: resume(), save: () => save(commands, snapshot) }
   },
 }

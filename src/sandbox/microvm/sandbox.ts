@@ -1,16 +1,11 @@
-import { randomBytes } from 'node:crypto'
-import { contentsOf, mountsOf, openBox } from '../box.ts'
 import { bubblewrap } from '../bubblewrap/sandbox.ts'
 import type { Backend, Box, BoxSpec } from '../types.ts'
-import { diskOf } from './disks.ts'
-import type { Waking } from './guest/layout.ts'
+import { wake, withGuest } from './boxes.ts'
 import { findProgram, isSupported } from './host.ts'
-import { diskSlots, memoryShares } from './limits.ts'
-import { withOutputs } from './outputs.ts'
-import { provideSnapshot, restore, type Snapshot } from './snapshot.ts'
+import { provideSnapshot, type Snapshot } from './snapshot.ts'
 import type { Driver } from './vmm.ts'
+import { cloneWarm } from './warm.ts'
 
-const seedBytes = 64
 const emulationWarning = "QEMU promises no isolation under emulation. Do not rely on it for strangers' code."
 const downloadsNote = 'Packages are downloaded in a bubblewrap box, with their scripts off. All repository code runs in the microVM.'
 
@@ -18,29 +13,6 @@ const downloadsNote = 'Packages are downloaded in a bubblewrap box, with their s
 function openOnline(spec: BoxSpec): Promise<Box> {
   if (spec.layers.length > 0 || spec.changes?.length) throw new Error('A box with a network is not a microVM, so it cannot hold a repository.')
   return bubblewrap.open(spec)
-}
-
-async function open(driver: Driver, spec: BoxSpec): Promise<Box> {
-  if (spec.network) return openOnline(spec)
-  const contents = contentsOf(spec)
-  const mounts = mountsOf(spec)
-  const folders = [...spec.layers, ...mounts.map(({ host }) => host)]
-  if (folders.length > diskSlots) throw new Error(`A microVM takes ${diskSlots} layers and mounts, not ${folders.length}.`)
-  const [snapshot, disks] = await Promise.all([provideSnapshot(driver), Promise.all(folders.map(async (folder) => diskOf(folder)()))])
-  const within = (capMb: number, share: number) => Math.min(capMb, Math.floor(snapshot.memoryMb * share))
-  const caps = { ...contents.caps, memoryMb: within(contents.caps.memoryMb, memoryShares.commands), diskMb: within(contents.caps.diskMb, memoryShares.files) }
-  const writable = new Map(mounts.flatMap(({ host, writable }, index) => (writable ? [[String(index), host]] : [])))
-  const connection = await restore(driver, snapshot, disks)
-  const waking: Waking = {
-    ...contents,
-    caps,
-    slowdown: snapshot.slowdown,
-    seed: randomBytes(seedBytes),
-    nowMs: Date.now(),
-    firstSlot: snapshot.disks.length,
-    layout: { layers: spec.layers.length, mounts: mounts.map(({ guest, writable }) => ({ guest, writable })), runtime: [], root: true },
-  }
-  return openBox(withOutputs(connection, writable, caps), waking, spec.env ?? {})
 }
 
 /** The back end is the same for every monitor. */
@@ -66,7 +38,8 @@ export function microvm(driver: Driver): Backend {
     get emulated() {
       return ready?.accelerator === 'emulation'
     },
-    open: (spec) => open(driver, spec),
+    open: async (spec) => (spec.network ? openOnline(spec) : withGuest(driver, spec, async (guest) => (await wake(guest)).box)),
+    clone: (spec, warming) => withGuest(driver, spec, (guest) => cloneWarm(guest, warming)),
     async setUp(options) {
       ready = await provideSnapshot(driver, options)
     },

@@ -18,7 +18,7 @@ import { bootTimeoutMs, cpus, diskSlots, emulatedCpus, emulationSlowdown, slotBy
 import { checkSettings, chosenSlowdown, memoryMb } from './settings.ts'
 import type { Accelerator, Driver, Hardware, Vm } from './vmm.ts'
 
-/** A guest that was stopped once its agent listened, before it had seen anything of any repository. */
+/** A guest that was stopped once its agent listened, before it had seen anything of any repository. Warm snapshots start from it. */
 export interface Snapshot extends Hardware {
   dir: string
   /** The system and the runtime, which the guest has mounted. The slots come after them. */
@@ -124,6 +124,7 @@ export async function provideSnapshot(driver: Driver, { onProgress, signal, rebu
 }
 
 /** A clone with these disks in its slots, once its agent has answered. */
-export async function restore(driver: Driver, { dir, disks, slowdown, identity: _identity, ...hardware }: Snapshot, own: string[]): Promise<Connection> {
-  return greet(await driver.restore({ ...hardware, snapshot: dir, disks: [...disks, ...inSlots(dir, own)] }), bootTimeoutMs * slowdown)
+export async function restore(driver: Driver, { dir, disks, slowdown, identity: _identity, ...hardware }: Snapshot, own: string[], saving?: boolean): Promise<Connection & Pick<Vm, 'save'>> {
+  const vm = await driver.restore({ ...hardware, snapshot: dir, disks: [...disks, ...inSlots(dir, own)], saving })
+  return { ...(await greet(vm, bootTimeoutMs * slowdown)), save: vm.save }
 }

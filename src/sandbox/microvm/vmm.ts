@@ -17,6 +17,8 @@ export interface Plan extends Hardware {
   disks: string[]
   /** The folder of the snapshot that is to be saved or restored. */
   snapshot: string
+  /** The guest is no clone: it runs on this snapshot itself, to be saved over it. */
+  saving?: boolean
 }
 
 export interface Boot extends Plan {
@@ -28,6 +30,8 @@ export interface Vm extends Supervised {
   child: ChildProcess
   /** The way to the agent, once the guest runs. */
   channel: Promise<Duplex>
+  /** Stops the guest for good, and writes its snapshot. Only for one that was booted, or is `saving`. */
+  save(): Promise<void>
 }
 
 /** What differs between one virtual machine monitor and another. */
@@ -39,8 +43,8 @@ export interface Driver {
   accelerators(): Accelerator[]
   /** What the user should know of how it runs here. */
   notes(): string[]
-  boot(plan: Boot): Promise<Vm & { save(): Promise<void> }>
-  /** Starts a copy-on-write clone. */
+  boot(plan: Boot): Promise<Vm>
+  /** Starts a copy-on-write clone, unless it is `saving`. */
   restore(plan: Plan): Promise<Vm>
 }
 

@@ -89,7 +89,7 @@ export async function build(layout: Layout, spec: BoxSpec, { changes, locked, sc
   await addRuntime(folder, files)
   for (const layer of spec.layers.toReversed()) {
     if (!existsSync(layer)) throw new Error(`The sandbox has no layer at ${layer}.`)
-    await cloneInto(resolve(layer), root, folder)
+    await cloneInto(resolve(layer), root, folder, spec.sources)
   }
   for (const mount of mounts) await attach(mount, layout, locate)
   applyChanges(changes, root)

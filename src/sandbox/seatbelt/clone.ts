@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process'
 import { readdirSync, readFileSync, readlinkSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { promisify } from 'node:util'
-import { entryAt, isDirect } from '../agent/files.ts'
+import { entryAt, isDirect, readFile } from '../agent/files.ts'
 import { isMac } from './host.ts'
 import { folderPrefix } from './layout.ts'
 
@@ -43,13 +43,16 @@ function filesNamingBoxes(source: string): Promise<string[]> {
   return searches.get(key)!
 }
 
-/** Merges `source` into the folder `target` of a box, as if that box had written it. */
-export async function cloneInto(source: string, target: string, folder: string): Promise<void> {
+/** Merges `source` into the folder `target` of a box, as if that box had written it. A file that is as in `sources` stays so. */
+export async function cloneInto(source: string, target: string, folder: string, sources?: string): Promise<void> {
   const [stale] = await Promise.all([filesNamingBoxes(source), merge(source, target)])
-  for (const file of stale.map((path) => join(target, path))) {
+  for (const path of stale) {
+    const file = join(target, path)
     const entry = isDirect(file) ? entryAt(file) : undefined
     if (!entry?.isFile()) continue
-    const text = readFileSync(file, 'latin1').replace(new RegExp(String.raw`${folderPrefix}\w{6}`, 'g'), join(dirname(folderPrefix), basename(folder)))
+    const content = readFileSync(file)
+    if (sources && readFile(join(sources, path))?.equals(content)) continue
+    const text = content.toString('latin1').replace(new RegExp(String.raw`${folderPrefix}\w{6}`, 'g'), join(dirname(folderPrefix), basename(folder)))
     rmSync(file)
     writeFileSync(file, text, { encoding: 'latin1', mode: entry.mode })
   }

@@ -145,4 +145,4 @@ export const serveInPlace = defineWorker(import.meta, "Nuxt's dev server", async
   else running = await start(request)
   const compiled = await Promise.all(request.components.map((file) => vites.client!.transformRequest(`/@fs${file}`))).then(() => true, () => false)
   return { app: running.app, compiled }
-}, { canStay: true })
+}, { canStay: true, verbatim: ['upstreams'] })

@@ -17,6 +17,8 @@ export const readyWords = 'mergeproof: the agent is listening'
 export interface Waking extends Contents {
   seed: Buffer
   nowMs: number
+  /** It is to be saved again, so another host will call. */
+  saving: boolean
   /** The disk of the first layer. The other layers follow it, and then the mounts. */
   firstSlot: number
   layout: Layout

@@ -1,8 +1,9 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
-import { createServer } from 'node:net'
-import { join } from 'node:path'
+import { createServer, type Socket } from 'node:net'
+import { basename, dirname, join } from 'node:path'
+import { PassThrough, Writable } from 'node:stream'
 import { serve, type Machine } from '../../agent/serve.ts'
 import { launch } from '../../bubblewrap/launch.ts'
 import { disk, stage, stagedLayer, stagedMount } from '../../bubblewrap/layout.ts'
@@ -45,16 +46,23 @@ const machine: Machine = {
   async prepare(contents) {
     const waking = contents as Waking
     await wake(waking.seed, waking.nowMs)
-    server.close()
+    if (!waking.saving) server.close()
+    // A warm snapshot has its tree already.
+    if (collect) return
     stageDisks(waking)
     collect = trackOutputs(new Map(waking.layout.mounts.flatMap(({ writable }, index) => (writable ? [[String(index), stagedMount(index)]] : []))))
     prepare(waking.layout, contents)
   },
 }
 
-const server = createServer((socket) => serve(machine, socket.on('error', () => {}), socket)).listen(agentSocket)
+// The agent outlasts a connection, since Firecracker ends that at each snapshot.
+let host: Socket
+const requests = new PassThrough()
+serve(machine, requests, new Writable({ write: (frame: Buffer, _encoding, next) => (host.write(frame), next()) }))
+const server = createServer((socket) => (host = socket.on('error', () => {})).pipe(requests, { end: false })).listen(agentSocket)
 await once(server, 'listening')
 server.once('connection', () => console.log(readyWords))
 // Whatever a box's start reads is then in the snapshot's memory.
 runTool('sh', ['-c', 'for tool in mount find chown bwrap prlimit; do $tool --version; done'])
-spawn('socat', ['-b65536', process.argv[2]!, `UNIX-CONNECT:${agentSocket}`], { stdio: 'inherit' })
+// From its own folder, socat still finds the socket once the stage is covered.
+spawn('socat', ['-b65536', process.argv[2]!, `UNIX-CONNECT:${basename(agentSocket)}`], { cwd: dirname(agentSocket), stdio: 'inherit' })
