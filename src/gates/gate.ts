@@ -11,6 +11,8 @@ import type { CheckRequest } from './types.ts'
 export interface BoxOptions extends Omit<NonNullable<Parameters<Environment['openBox']>[0]>, 'changes'> {
   /** Lets a warm revision use the box that stays open under this name, until that part of the tree's shape changes. Unless it is `locked`, tests can be edited in it. Its `gate` heats it for a snapshot. */
   resident?: { gate: GateName; name: string; restartOn: keyof Shape; locked?: boolean }
+  /** Lets a full proof use a fresh box that was opened ahead of it under this name. */
+  spare?: string
   /** The box is closed after this long, which is a `Crash`. */
   timeoutMs?: number
 }

@@ -8,6 +8,7 @@ import { Crash, type Workbench } from '../toolchains/workbench.ts'
 import type { Environment } from '../workspace/types.ts'
 import type { BaseInput, BoxOptions, GateInput, Revision } from './gate.ts'
 import type { Borrow, Loan } from './residents.ts'
+import type { Spares } from './spares.ts'
 
 export function once<Result>(compute: () => Promise<Result>): () => Promise<Result> {
   let result: Promise<Result> | undefined
@@ -23,13 +24,15 @@ interface Parts {
   base?: Revision
   /** Without this, every box is fresh. */
   lend?: Borrow
+  spares?: Spares
 }
 
-export function createRevision({ base, lend, ...parts }: Parts, signal: AbortSignal): Revision {
+export function createRevision({ base, lend, spares, ...parts }: Parts, signal: AbortSignal): Revision {
   const { tree, project, changes, environment } = parts
 
-  async function borrow({ resident, ...options }: BoxOptions): Promise<Loan> {
+  async function borrow({ resident, spare, ...options }: BoxOptions): Promise<Loan> {
     if (resident && lend) return lend(revision, { ...options, resident })
+    if (spare && spares) return spares.open(revision, spare, options)
     const box = await (await environment()).openBox({ ...options, changes })
     return { box, giveBack: () => box.close() }
   }

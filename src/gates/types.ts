@@ -42,8 +42,8 @@ export interface Verifier {
   warm(): Promise<GateResult[]>
   /** `preflight` is judged first, as one more gate. */
   check(request: CheckRequest, preflight?: (before: Graph, after: Graph) => Diagnostic[]): Promise<Verdict>
-  /** Starts the resident workers on these changes, ahead of need. Never fails: what cannot start shows in the next check. */
-  heat(changes: readonly Change[]): Promise<void>
+  /** Starts what the next check of this level will need, on these changes. Never fails: what cannot start shows in the next check. */
+  heat(changes: readonly Change[], level: Level): Promise<void>
   /** The type errors that these changes introduce. */
   typeErrors(changes: readonly Change[]): Promise<Diagnostic[]>
   /** Runs these test files, with no comparison: for seeing proofs fail on the base, and for mutants. Running past `timeoutMs` is a problem. */

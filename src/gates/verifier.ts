@@ -23,8 +23,9 @@ import { hasRoom } from './memory.ts'
 import { renderGate } from './render/gate.ts'
 import { playScenarios } from './render/scenarios.ts'
 import { surveyPages } from './render/survey.ts'
-import { type Borrow, createResidents, type Residents } from './residents.ts'
+import { type Borrow, createResidents } from './residents.ts'
 import { createRevision, once } from './revision.ts'
+import { createSpares } from './spares.ts'
 import { testsGate, toResults } from './tests/gate.ts'
 import { runTests } from './tests/run.ts'
 import { describeTestSetup, toolPackagesOf } from './tests/setup.ts'
@@ -50,8 +51,8 @@ export interface VerifierOptions {
 }
 
 /** Runs the gates side by side, as far as cores and free memory go. The slowest are last in the list, so they start first. */
-async function sideBySide<Result>(run: (gate: Gate) => Promise<Result>, residents?: Residents, most = availableParallelism()): Promise<Result[]> {
-  while (!hasRoom() && (await residents?.evict()));
+async function sideBySide<Result>(run: (gate: Gate) => Promise<Result>, evict?: () => Promise<boolean | undefined>, most = availableParallelism() + 1): Promise<Result[]> {
+  while (!hasRoom() && (await evict?.()));
   let lanes = Math.min(gates.length, most)
   while (lanes > 1 && !hasRoom(lanes)) lanes--
   const waiting = [...gates]
@@ -72,6 +73,8 @@ export function createVerifier({ snapshot, project, sandbox, waive = [], residen
   const baseInput: BaseInput = { base, sandbox, signal, cached: createBaseCache(base) }
   const clone = sandbox.clone && createClones({ base, heat: heatBase, signal, onProgress })
   const residents = resident || clone ? createResidents(clone) : undefined
+  const spares = resident ? createSpares(signal) : undefined
+  const evict = async () => (await spares?.drop('all')) || residents?.evict()
   const baseIn = (lend?: Borrow): BaseInput => ({ ...baseInput, base: createRevision({ ...base, base, lend }, signal) })
   const warmBase = residents && { ...baseIn(residents.borrow), cached: createMemoryCache(base) }
   const heated = new Map<Gate, string>()
@@ -81,7 +84,7 @@ export function createVerifier({ snapshot, project, sandbox, waive = [], residen
   /** With `rebuild`, set-up runs on these very changes. */
   function revisionOf(changes: readonly Change[], warm = false, rebuild = false): Revision {
     const tree = withChanges(snapshot, changes)
-    const parts = { tree, changes, base, lend: warm ? residents?.borrow : undefined }
+    const parts = { tree, changes, base, lend: warm ? residents?.borrow : undefined, spares: warm || rebuild ? undefined : spares }
     // Changed manifests are only read once a gate asks, so that one which cannot be installed still gets a verdict.
     if (!rebuild && !changes.some(({ path }) => isInstallInput(project, path)) && !installChanges(tree, project, changes).length) return createRevision({ ...parts, project, environment }, signal)
     const own = redetectProject(tree, project)
@@ -144,6 +147,7 @@ export function createVerifier({ snapshot, project, sandbox, waive = [], residen
 
     check: task(async (request, preflight) => {
       const input = inputOf(request)
+      await spares?.drop('unready')
       const all = [...new Set([...waivers, ...(request.waive ?? [])])]
       async function judge(name: GateResult['name'], run: () => Promise<GateOutcome>): Promise<Judged> {
         if (!signal.aborted) request.onGate?.({ name })
@@ -155,13 +159,14 @@ export function createVerifier({ snapshot, project, sandbox, waive = [], residen
       const first = preflight && (await judge('preflight', async () => ({ status: 'checked', summary, diagnostics: preflight(await base.graph(), await input.candidate.graph()) })))
       // Warm gates spend much of their time waiting, so none queues for a core.
       const lanes = input.candidate.isWarm && heated.size ? gates.length : undefined
-      const rest = await sideBySide(async (gate) => (request.only?.includes(gate.name) === false ? notRun(gate.name) : judge(gate.name, () => gate.check(input))), residents, lanes)
+      const rest = await sideBySide(async (gate) => (request.only?.includes(gate.name) === false ? notRun(gate.name) : judge(gate.name, () => gate.check(input))), evict, lanes)
       return { ...toVerdict(request.level, all, first ? [first, ...rest] : rest), sandbox: sandbox.name }
     }),
 
-    heat: task(async (changes) => {
+    heat: task(async (changes, level) => {
       const input = inputOf({ changes, level: 'quick' })
       const shape = await input.candidate.shape()
+      if (level === 'full') return spares?.refill(input.candidate)
       await sideBySide(async (gate) => {
         const key = shape[gate.coolsOn ?? 'config']
         // For the base's shape, a snapshot is taken when it is first wanted, and no clone is kept.
@@ -169,6 +174,7 @@ export function createVerifier({ snapshot, project, sandbox, waive = [], residen
         heated.set(gate, key)
         await gate.heat?.(input).catch(() => {})
       })
+      await spares?.refill(input.candidate)
     }),
 
     typeErrors: task(async (changes) => {
@@ -193,7 +199,7 @@ export function createVerifier({ snapshot, project, sandbox, waive = [], residen
 
     async close() {
       closing.abort(new Error('The verifier was closed.'))
-      await Promise.allSettled([...pending, residents?.close()])
+      await Promise.allSettled([...pending, residents?.close(), spares?.drop('all')])
     },
   }
 }

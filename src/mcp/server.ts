@@ -92,7 +92,7 @@ function createServer({ repo, waive, sandbox, settings }: McpOptions): McpServer
     (input, request) =>
       answering(request, async ({ signal, say }) => {
         const options: VerifyOptions = { repo, waive, sandbox, signal, base: input.base, level: input.quick ? 'quick' : 'full', ...narrateGates(say) }
-        return compactVerdict((input.quick && (await verifyInBackground(options))) || (await verify(options)))
+        return compactVerdict((await verifyInBackground(options)) ?? (await verify(options)))
       }),
   )
 

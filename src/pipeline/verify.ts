@@ -1,5 +1,4 @@
 import { keyOf } from '../core/hash.ts'
-import type { Change } from '../core/tree.ts'
 import type { Level, Verdict } from '../core/verdict.ts'
 import type { CheckRequest, Verifier } from '../gates/types.ts'
 import { createVerifier, type VerifierOptions } from '../gates/verifier.ts'
@@ -25,13 +24,13 @@ export interface VerifyResult extends Verdict {
 /** Judges one working tree after another, one at a time. While the base stays the same, so do its graph and the resident workers. */
 export interface VerifySession {
   verify(options: VerifyOptions): Promise<VerifyResult>
-  /** Starts the workers that the last verdict did not need. */
+  /** Starts the workers that the next verdict may need. */
   heat(): Promise<void>
   close(): Promise<void>
 }
 
 export function createVerifySession({ resident }: Pick<VerifierOptions, 'resident'>): VerifySession {
-  let current: (Base & { key: string; verifier: Verifier; changes?: Change[] }) | undefined
+  let current: (Base & { key: string; verifier: Verifier; last?: Pick<CheckRequest, 'changes' | 'level'> }) | undefined
   let closing: Promise<void> | undefined
   let onProgress: VerifyOptions['onProgress']
 
@@ -53,14 +52,15 @@ export function createVerifySession({ resident }: Pick<VerifierOptions, 'residen
 
   return {
     close,
-    heat: async () => current?.changes && current.verifier.heat(current.changes).catch(() => {}),
+    heat: async () => current?.last && current.verifier.heat(current.last.changes, current.last.level).catch(() => {}),
     async verify(options) {
       const { level = 'full', waive = [], signal, onGate, evidenceDir, only } = options
       onProgress = options.onProgress
       const opened = await open(options)
       const { repository, snapshot, project } = opened
       checkWaivers(project, waive)
-      const changes = (opened.changes = await repository.workingChanges(snapshot))
+      const changes = await repository.workingChanges(snapshot)
+      opened.last = { changes, level }
       signal?.throwIfAborted()
       signal?.addEventListener('abort', close)
       try {

@@ -47,6 +47,8 @@ export interface CommandOptions {
   env?: Record<string, string>
   timeoutMs?: number
   signal?: AbortSignal
+  /** The command calls `useHeadStart`, and reads none of the tree before its input comes. So it may be one that was started earlier. */
+  headStart?: boolean
 }
 
 export interface Exit {

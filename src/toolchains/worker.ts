@@ -4,6 +4,7 @@ import { createInterface } from 'node:readline'
 import type { Box, CommandOptions } from '../sandbox/types.ts'
 import { reseed } from './reseed.ts'
 import { isResident, perBox, type ResidentBox } from './resident.ts'
+import { optimiseLess } from './tiering.ts'
 import { maxCauseCharacters, toolTimeoutMs } from './tool-limits.ts'
 import { crashOf, guestPathOf } from './workbench.ts'
 
@@ -41,6 +42,7 @@ function encode<Request>(box: Box, envelope: Envelope<Request>, verbatim: (keyof
 }
 
 async function serve<Request>(handle: Handler<Request, unknown>): Promise<never> {
+  optimiseLess()
   // Tools leave servers and watchers open, so the process is ended by hand.
   try {
     let lastReply: string | undefined

@@ -10,7 +10,7 @@ export function withApp<Result>(revision: Revision, use: (driver: Driver) => Pro
   const { project } = revision
   const { config } = project
   const chromium = findChromium()
-  return revision.withBox({ mounts: chromium.mounts }, async (box) => {
+  return revision.withBox({ mounts: chromium.mounts, spare: 'app' }, async (box) => {
     // The browser starts while the app builds.
     const driver = connectDriver(box, project, chromium.path)
     const built = await buildApp(box, project, { stamp: randomUUID(), upstreams: config.upstreams })

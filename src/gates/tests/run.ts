@@ -29,7 +29,7 @@ export async function withSuite<Result>({ sandbox }: BaseInput, revision: Revisi
   const sources = { ...revision, installedDir: (await revision.environment()).installedDir }
   const mounts = runner === broughtVitest ? await runnerMounts(sandbox, sources) : runner === vitest && coverage ? await coverageMounts(sandbox, sources, dir) : []
   try {
-    return await withBench(revision, { mounts, timeoutMs, resident: { gate: 'tests', name: `tests ${dir}`, restartOn: 'layout', locked: true } }, use)
+    return await withBench(revision, { mounts, timeoutMs, spare: `tests ${dir}`, resident: { gate: 'tests', name: `tests ${dir}`, restartOn: 'layout', locked: true } }, use)
   } catch (error) {
     throw error instanceof Crash ? new Crash(withoutSource(error.message)) : error
   }

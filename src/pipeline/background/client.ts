@@ -57,7 +57,7 @@ async function ask(socket: Socket, request: Request, { signal, onGate, onProgres
 }
 
 /**
- * The verdict of this checkout's background process. A quick pass starts one if there is none, and again if it ends without an answer.
+ * The verdict of this checkout's background process. One is started if there is none, and again if it ends without an answer.
  * Undefined if none is wanted or none can run: the caller then does the work itself.
  */
 export async function verifyInBackground({ signal, onGate, onProgress, ...options }: VerifyOptions): Promise<VerifyResult | undefined> {
@@ -67,7 +67,8 @@ export async function verifyInBackground({ signal, onGate, onProgress, ...option
   const [path, program] = [join(folder, socketName(repo)), programId()]
   for (let tries = 0; tries < 2; tries++) {
     const running = await dial(path)
-    if (!running && options.level !== 'quick') return undefined
+    // A CI job asks for one full proof, and gains nothing from workers that stay.
+    if (!running && options.level !== 'quick' && process.env.CI) return undefined
     const socket = running ?? (await start(path, repo, program))
     const reply = socket && (await ask(socket, { type: 'verify', options: { ...options, repo }, env: environment(), program }, { signal, onGate, onProgress }))
     if (reply?.type === 'verdict') return reply.result

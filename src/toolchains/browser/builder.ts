@@ -5,6 +5,8 @@ import { pathToFileURL } from 'node:url'
 import { stripVTControlCharacters } from 'node:util'
 import { ResolverFactory } from 'oxc-resolver'
 import { messageOf } from '../../core/errors.ts'
+import { useHeadStart } from '../head-start.ts'
+import { optimiseLess } from '../tiering.ts'
 import { finding } from './findings.ts'
 import { buildResultFile, sourcePath, workDir } from './places.ts'
 import type { BuildRequest, BuildResult, BuiltApp, Finding } from './types.ts'
@@ -48,7 +50,9 @@ function toFailure(thrown: unknown): Finding {
 }
 
 /** The whole of a build script in the box: the request comes on stdin, and the result goes to a file. */
-export async function runBuild(build: (request: BuildRequest) => Promise<Omit<BuiltApp, 'stamp'>>): Promise<never> {
+export async function runBuild(build: (request: BuildRequest) => Promise<Omit<BuiltApp, 'stamp'>>, warmUp: () => Promise<unknown>): Promise<never> {
+  optimiseLess()
+  await useHeadStart(warmUp)
   const request = JSON.parse(await text(process.stdin)) as BuildRequest
   mkdirSync(workDir, { recursive: true })
   // Prerendering calls the same APIs as the server.

@@ -13,7 +13,7 @@ export const sessionPathOf = ({ users }: Config) => (Object.values(users).some((
 /** Builds the app in the box. A build that the app's code fails is a result; one that a cap ends is an error. */
 export async function buildApp(box: Box, { toolchain, root, config }: ProjectModel, request: BuildRequest): Promise<BuildResult> {
   const script = box.guestPath(scriptPath(`${toolchain}/serve`))
-  const options = { cwd: root, env: { NODE_ENV: 'production' }, input: JSON.stringify({ ...request, sessionPath: sessionPathOf(config) }), timeoutMs: buildTimeoutMs }
+  const options = { cwd: root, env: { NODE_ENV: 'production' }, input: JSON.stringify({ ...request, sessionPath: sessionPathOf(config) }), timeoutMs: buildTimeoutMs, headStart: true }
   const { code, cap, stdout, stderr } = await box.exec(['node', script], options)
   const said = lastWords(stderr || stdout)
   if (code === null) throw new Error(`The build was ended${cap ? ` at the ${cap} cap` : ''}. ${said}`)
@@ -23,7 +23,7 @@ export async function buildApp(box: Box, { toolchain, root, config }: ProjectMod
 
 /** Starts the driver in the box. Calls go one at a time, and a reply counts only if it starts with its call's random id. */
 export function connectDriver(box: Box, { root }: ProjectModel, chromium: string): Driver {
-  const child = box.spawn(['node', box.guestPath(scriptPath('browser/driver')), chromium], { cwd: root })
+  const child = box.spawn(['node', box.guestPath(scriptPath('browser/driver')), chromium], { cwd: root, headStart: true })
   const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]()
   let stderr = ''
   child.stderr.on('data', (chunk) => (stderr = lastWords(stderr + chunk)))

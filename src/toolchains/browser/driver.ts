@@ -3,6 +3,7 @@ import { mkdirSync } from 'node:fs'
 import { createInterface } from 'node:readline'
 import { type BrowserContext, chromium } from 'playwright-core'
 import { messageOf } from '../../core/errors.ts'
+import { useHeadStart } from '../head-start.ts'
 import { runSeed, stampOf, startServer } from './app-server.ts'
 import { canariesIn } from './canaries.ts'
 import { chromiumSwitches } from './chromium.ts'
@@ -132,6 +133,7 @@ const driver: Driver = {
   play: (scenario) => play(scenario, setting.config, () => start(scenario.env, [...scenario.upstreams, ...setting.config.upstreams])).finally(stop),
 }
 
+await useHeadStart(() => browser)
 for await (const line of createInterface({ input: process.stdin })) {
   const { id, method, argument } = JSON.parse(line) as { id: string; method: keyof Driver; argument: never }
   const reply = await Promise.resolve(method === 'scanBundle' || tidying).then((): Promise<unknown> => driver[method](argument)).then((result) => ({ result }), (error: unknown) => ({ error: messageOf(error) }))

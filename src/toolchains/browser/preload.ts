@@ -2,6 +2,7 @@
 import { appendFileSync, readFileSync } from 'node:fs'
 import { flushCompileCache } from 'node:module'
 import { serverLogFile, upstreamsFile } from './places.ts'
+import { resolveOnce } from './resolve-once.ts'
 import { stubRequests } from './stub-requests.ts'
 import type { Upstream } from './types.ts'
 
@@ -56,6 +57,7 @@ function watchNitro({ hooks }: Nitro): void {
   })
 }
 
+resolveOnce()
 Error.stackTraceLimit = 30
 Object.assign(globalThis, { __mergeproofWatchNitro: watchNitro })
 stubRequests(JSON.parse(readFileSync(upstreamsFile, 'utf8')) as Upstream[], (request) => log({ kind: 'unanswered', request }))

@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { readableBuild, resolveFrom, runBuild } from '../browser/builder.ts'
+import { warmUpNuxt } from './warm-up.ts'
 import { loadWatchedApp } from './watched-app.ts'
 
 const output = join(process.cwd(), '.output')
@@ -13,22 +14,24 @@ function insistsOnCloudflare(): boolean {
   return entry !== undefined && /^0\.\d\./.test(JSON.parse(readFileSync(join(dirname(entry), '../package.json'), 'utf8')).version)
 }
 
+const settings = (nitro: object = {}) => ({
+  sourcemap: { server: true, client: 'hidden' },
+  vite: { build: { ...readableBuild } },
+  nitro: {
+    ...nitro,
+    static: false,
+    // The server runs beside the installed packages, so it needs no copy of them.
+    externals: { trace: false },
+    minify: false,
+    compressPublicAssets: false,
+    experimental: { sourcemapMinify: false },
+    logging: { compressedSizes: false },
+  },
+})
+
 await runBuild(async (request) => {
-  const { app, build } = await loadWatchedApp(request, {
-    sourcemap: { server: true, client: 'hidden' },
-    vite: { build: readableBuild },
-    nitro: {
-      ...forNode,
-      ...(insistsOnCloudflare() && { preset: 'cloudflare-pages' }),
-      static: false,
-      // The server runs beside the installed packages, so it needs no copy of them.
-      externals: { trace: false },
-      minify: false,
-      compressPublicAssets: false,
-      experimental: { sourcemapMinify: false },
-      logging: { compressedSizes: false },
-    },
-  }, (nuxt) => nuxt.hook('nitro:config', (config: object) => void Object.assign(config, structuredClone(forNode))))
+  const target = { ...forNode, ...(insistsOnCloudflare() && { preset: 'cloudflare-pages' }) }
+  const { app, build } = await loadWatchedApp(request, settings(target), (nuxt) => nuxt.hook('nitro:config', (config: object) => void Object.assign(config, structuredClone(forNode))))
   await build()
   return { ...app, publicDir: join(output, 'public'), server: [join(output, 'server/index.mjs')] }
-})
+}, () => warmUpNuxt(settings()))

@@ -2,8 +2,11 @@ import { existsSync, mkdirSync, readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { pathToFileURL } from 'node:url'
 import { boxFolder } from '../../sandbox/types.ts'
+import { importFrom, resolveFrom } from '../browser/builder.ts'
 import { workDir } from '../browser/places.ts'
 import { saveFiles } from '../browser/saved-files.ts'
+import { useHeadStart } from '../head-start.ts'
+import { warmUpNuxt } from '../nuxt/warm-up.ts'
 import { staleFiles, type VitePlugin } from '../vite/forget.ts'
 import { paced } from '../../sandbox/pace.ts'
 import { defineWorker, type Turn } from '../worker.ts'
@@ -94,8 +97,17 @@ function coveredLines(): RawRun['lines'] {
   return existsSync(file) ? (JSON.parse(readFileSync(file, 'utf8')) as { total: { lines: RawRun['lines'] } }).total.lines : undefined
 }
 
+/** Packages read these as they load. */
+const announceTests = () => Object.assign(process.env, { TEST: 'true', VITEST: 'true', NODE_ENV: process.env.NODE_ENV ?? 'test' })
+
+async function warmUp(): Promise<void> {
+  announceTests()
+  if (resolveFrom(process.cwd(), 'vitest/node')) await importFrom(process.cwd(), 'vitest/node')
+  if (resolveFrom(process.cwd(), '@nuxt/test-utils')) await warmUpNuxt({ _prepare: true })
+}
+
 async function create({ home, major, config, coverageProvider }: VitestRequest): Promise<Vitest> {
-  Object.assign(process.env, { TEST: 'true', VITEST: 'true', NODE_ENV: process.env.NODE_ENV ?? 'test' })
+  announceTests()
   const { createVitest } = (await import(pathToFileURL(`${home}/dist/node.js`).href)) as { createVitest(...args: unknown[]): Promise<Vitest> }
   const coverage = coverageProvider
     ? { enabled: true, provider: coverageProvider, reporter: ['json-summary'], reportsDirectory: coverageDir, reportOnFailure: true }
@@ -168,4 +180,5 @@ async function run(request: VitestRequest, { stays, changed, retire }: Turn): Pr
   }
 }
 
+if (import.meta.main) await useHeadStart(warmUp)
 export const runVitest = defineWorker(import.meta, 'Vitest', run, { canStay: true })

@@ -24,7 +24,7 @@ export function defineVitest(name: string, launchIn: (bench: Workbench, dir: str
     await ensureNuxt(bench, dir)
     // Vitest starts a process for each file, and each would compile the same packages again.
     const env = { NO_COLOR: '1', NODE_COMPILE_CACHE: compiledDir }
-    return runVitest(bench.box, { ...(await launchIn(bench, dir)), ...request }, { cwd: dir, timeoutMs: testsTimeoutMs, env })
+    return runVitest(bench.box, { ...(await launchIn(bench, dir)), ...request }, { cwd: dir, timeoutMs: testsTimeoutMs, env, headStart: true })
   }
   return {
     name,

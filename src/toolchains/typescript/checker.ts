@@ -2,6 +2,7 @@ import { posix } from 'node:path'
 import { gte } from 'semver'
 import type { BoxSpec, Sandbox } from '../../sandbox/types.ts'
 import { provideTools } from '../../workspace/tools.ts'
+import { tieringFlags } from '../tiering.ts'
 import { findInstalled, isInside, type Workbench } from '../workbench.ts'
 import type { CheckRequest } from './check-worker.ts'
 
@@ -31,14 +32,14 @@ export async function checkerFor(sandbox: Sandbox, { tree, installedDir }: Pick<
   if (own && Number.parseInt(own.version) >= 2) {
     const isLibrary = major >= 5 && major < 7
     const library = isLibrary ? { compiler: typescript!.path, vueTsc: command === 'tsc' ? undefined : own.path, options: {} } : undefined
-    return { name: `${command} ${own.version}`, argv: ['node', own.bin(command)], library, buildsTogether: major < 7 && gte(typescript!.version, '5.6.0'), mounts: [] }
+    return { name: `${command} ${own.version}`, argv: ['node', ...tieringFlags, own.bin(command)], library, buildsTogether: major < 7 && gte(typescript!.version, '5.6.0'), mounts: [] }
   }
 
   const packages = major === 5 ? { ...brought, typescript: lastOfFive } : brought
   const bin = command === 'tsc' ? 'typescript/bin/tsc' : 'vue-tsc/bin/vue-tsc.js'
   return {
     name: `${command} on TypeScript ${packages.typescript} (brought by Mergeproof)`,
-    argv: ['node', posix.join(home, 'node_modules', bin), ...(major === 5 ? [] : ['--ignoreDeprecations', '6.0'])],
+    argv: ['node', ...tieringFlags, posix.join(home, 'node_modules', bin), ...(major === 5 ? [] : ['--ignoreDeprecations', '6.0'])],
     library: { compiler: `${home}/node_modules/typescript`, vueTsc: command === 'tsc' ? undefined : `${home}/node_modules/vue-tsc`, options: major === 5 ? {} : { ignoreDeprecations: '6.0' } },
     mounts: [{ host: await provideTools(sandbox, packages), guest: home }],
   }

@@ -25,5 +25,5 @@ if (process.argv[2] === 'preview') {
       build: { outDir, emptyOutDir: true, sourcemap: 'hidden', ...readableBuild },
     })
     return { basePath, publicDir: outDir, server: [import.meta.filename, 'preview', basePath], hasBackend: false, canaries: {} }
-  })
+  }, loadVite)
 }
