@@ -14,8 +14,8 @@ if (!repo) {
 }
 
 const edits = 30
-// As the command line does, and repomix too. It holds Mergeproof's own compiled code, and nothing of the repository.
-enableCompileCache()
+// As the launcher does, for every timed process. It holds the tools' own compiled code, and nothing of the repository.
+process.env.NODE_COMPILE_CACHE ??= enableCompileCache().directory
 const { snapshot, index, graph } = await (await import('./graph-index.ts')).openIndex(repo)
 
 function medianMs(runs: number, work: (run: number) => unknown): number {

@@ -1,6 +1,6 @@
 import type { RootNode } from '@vue/compiler-core'
-import { parse as parseSfc, parseCache } from '@vue/compiler-sfc'
 import { type ParseResult, type ParserOptions, parseSync, rawTransferSupported } from 'oxc-parser'
+import { blocksOf } from './component.ts'
 
 export interface Script {
   block: 'script' | 'script_setup'
@@ -48,14 +48,10 @@ export function parseFile(path: string, text: string, { eager = false } = {}): P
     const script = parseScript(path, { block: 'script', offset: 0, text }, /\.[cm]?js$/.test(path) ? 'jsx' : undefined, eager)
     return { scripts: [script], errors: errorsOf(script) }
   }
-  const { descriptor, errors } = parseSfc(text, { filename: path, sourceMap: false, templateParseOptions: { prefixIdentifiers: false } })
-  // Vue keeps its last 500 trees, and the garbage collector would copy them again and again while a repository is indexed.
-  if (eager) parseCache.clear()
-  const scripts = [descriptor.script, descriptor.scriptSetup].flatMap((block) => {
-    if (!block) return []
+  const { template, errors, scripts: blocks } = blocksOf(path, text)
+  const scripts = blocks.map((block) => {
     const lang = (['ts', 'tsx'] as const).find((name) => name === block.lang) ?? 'jsx'
     return parseScript(path, { block: block.setup ? 'script_setup' : 'script', offset: block.loc.start.offset, text: block.content }, lang, eager)
   })
-  const sfcErrors = errors.map((error) => ({ message: error.message, offset: ('loc' in error && error.loc?.start.offset) || 0 }))
-  return { scripts, template: descriptor.template?.ast, errors: [...sfcErrors, ...scripts.flatMap(errorsOf)] }
+  return { scripts, template, errors: [...errors, ...scripts.flatMap(errorsOf)] }
 }

@@ -43,7 +43,10 @@ export function extractFacts(path: string, text: string): FileFacts {
       if (declared.has(name)) facts.bound.push(reference)
       else if (!instance?.has(name)) facts.free.push(reference)
     }
-    const valueOf = (identifier: Node) => (isShadowed(identifier) ? undefined : constants.get(nameOf(identifier) ?? ''))
+    function valueOf(identifier: Node): Node | undefined {
+      const value = constants.get(nameOf(identifier) ?? '')
+      return value && !isShadowed(identifier) ? value : undefined
+    }
     for (const call of calls) {
       const offset = offsetOf(call.start)
       noteCall(facts, call, { line: lineAt(offset), symbol: holderAt(holders, offset), valueOf })

@@ -40,6 +40,7 @@ export function scan(program: Node): Scan {
   /** Declares a pattern's names in `owner`, and visits its defaults, computed keys and types. */
   function declare(pattern: Node, scope: Scope, owner = scope): void {
     for (const name of boundNames(pattern)) owner.names.add(name)
+    if (pattern.type === 'Identifier' && !pattern.typeAnnotation && !pattern.decorators?.length) return
     const visitParts = (part: Node): void => {
       forEachChild(part, (child, key) => {
         if (key === 'key' && !('computed' in part && part.computed)) return
@@ -77,6 +78,8 @@ export function scan(program: Node): Scan {
       case 'NewExpression':
         if (node.type === 'CallExpression') calls.push(node)
         return forEachChild(node, (child, key) => visit(child, scope, key === 'callee' ? 'call' : 'value'))
+      case 'ExpressionStatement':
+        return visit(node.expression, scope)
       case 'ImportExpression':
       case 'TSImportType':
         calls.push(node)
@@ -145,6 +148,6 @@ export function scan(program: Node): Scan {
     for (let at = scope; at.parent; at = at.parent) if (at.names.has(name)) return false
     return true
   })
-  const starts = new Set(uses.map(({ start }) => start))
-  return { uses, calls, topLevel: top.names, isShadowed: ({ start }) => !starts.has(start) }
+  let starts: Set<number> | undefined
+  return { uses, calls, topLevel: top.names, isShadowed: ({ start }) => !(starts ??= new Set(uses.map((use) => use.start))).has(start) }
 }
