@@ -7,6 +7,7 @@ export const workDir = `${boxFolder}/tmp/mergeproof-render`
 export const compiledDir = join(workDir, 'compiled')
 export const buildResultFile = join(workDir, 'build.json')
 export const serverLogFile = join(workDir, 'server.jsonl')
+export const swapsFile = join(workDir, 'swaps.json')
 export const upstreamsFile = join(workDir, 'upstreams.json')
 
 /** One of our scripts, by its name under toolchains/, with whichever extension this copy of Mergeproof has. */

@@ -6,13 +6,14 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { guestRoot } from '../../sandbox/types.ts'
 import { freePort, runSeed, stampHeader, stampOf, stampRoute } from '../browser/app-server.ts'
 import { pollMs, startTimeoutMs } from '../browser/limits.ts'
-import { scriptPath, sourcePath, upstreamsFile, workDir } from '../browser/places.ts'
+import { sourcePath, upstreamsFile, workDir } from '../browser/places.ts'
 import { filesUnder, saveFiles } from '../browser/saved-files.ts'
 import type { BuildRequest, BuiltApp } from '../browser/types.ts'
 import { staleFiles, type VitePlugin } from '../vite/forget.ts'
-import { packModules } from '../vite/packs.ts'
+import { type PackedServer, packModules } from '../vite/packs.ts'
 import { defineWorker, type Turn } from '../worker.ts'
 import type { Nuxt } from './kit.ts'
+import { forgetSwaps, isRoute, offerSwaps, requireOurs, swapPlugin, swappedRoutes } from './swap-routes.ts'
 import { loadWatchedApp, nitroPlugin } from './watched-app.ts'
 
 interface Request extends Pick<BuildRequest, 'upstreams' | 'sessionPath'> {
@@ -22,7 +23,7 @@ interface Request extends Pick<BuildRequest, 'upstreams' | 'sessionPath'> {
   components: string[]
 }
 
-interface ViteServer {
+interface ViteServer extends Pick<PackedServer, 'ssrTransform'> {
   config: { plugins: VitePlugin[] }
   moduleGraph: { onFileChange(file: string): void }
   watcher: { emit(...args: string[]): void }
@@ -42,12 +43,16 @@ let running: { nuxt: Nuxt; app: BuiltApp; layout: string; files: Set<string>; re
 
 /** Nitro rebuilds only when this file changes. It is written after the sources, so a server that answers with its stamp has those too. */
 function stampNitro(): string {
-  const stamp = randomUUID()
-  const preload = JSON.stringify(scriptPath('browser/preload'))
-  writeFileSync(nitroPlugin, `process.getBuiltinModule('module').createRequire(${preload})(${preload})
+  const stamp = forgetSwaps(randomUUID())
+  writeFileSync(nitroPlugin, `${requireOurs('browser/preload')}
+const swapped = ${swappedRoutes}
+swapped.setBundle('${stamp}')
 export default (nitro) => {
   globalThis.__mergeproofWatchNitro(nitro)
-  nitro.h3App.stack.unshift({ route: '${stampRoute}', handler: (event) => (event.node.res.setHeader('${stampHeader}', '${stamp}'), 'ok') })
+  nitro.h3App.stack.unshift(
+    { route: '${stampRoute}', handler: async (event) => (event.node.res.setHeader('${stampHeader}', await swapped.catchUp().catch(() => 'refused')), 'ok') },
+    { route: '/', handler: async () => void (await swapped.catchUp()) },
+  )
 }\n`)
   return stamp
 }
@@ -99,7 +104,7 @@ async function start({ seed: commands, upstreams, sessionPath, layout }: Request
     features: { devLogs: false },
     // Vite is told of each change by hand, so that nothing depends on when an event arrives.
     vite: { server: { watch: { ignored: [() => true] } }, plugins: [packModules(entryScript)] },
-    nitro: { externals: { inline: [nitroPlugin] }, rollupConfig: { plugins: [listFiles], watch: { include: nitroPlugin } } },
+    nitro: { externals: { inline: [nitroPlugin] }, rollupConfig: { plugins: [listFiles, swapPlugin], watch: { include: nitroPlugin } } },
   }, observe)
   writeFileSync(upstreamsFile, JSON.stringify(upstreams))
   const served = stampNitro()
@@ -119,6 +124,14 @@ async function rescan({ nuxt, files }: NonNullable<typeof running>, changed: str
   return [...changed, ...files]
 }
 
+/** False if the running server cannot take in these routes. */
+async function swap(routes: string[]): Promise<boolean> {
+  const stamp = await offerSwaps(routes, vites.client!).catch(() => undefined)
+  if (!stamp || (await stampOf(origin)) !== stamp) return false
+  for (const file of routes) nitro.files.set(file, textOf(file))
+  return true
+}
+
 async function update(current: NonNullable<typeof running>, { layout, seed: commands }: Request, changed: string[]): Promise<void> {
   for (const file of changed) sources.add(file)
   const servers = Object.values(vites)
@@ -132,10 +145,10 @@ async function update(current: NonNullable<typeof running>, { layout, seed: comm
   const bundled = changed.filter((file) => nitro.files.has(file) && runsDifferently(file))
   if (!bundled.length) return
   // Seed scripts share code with the server, but never a route's.
-  if (bundled.some((file) => !/\/server\/(api|routes)\//.test(file))) {
+  if (!bundled.every(isRoute)) {
     current.restoreFiles(sources)
     await seed(commands)
-  }
+  } else if (await swap(bundled)) return
   await servedWith(stampNitro())
 }
 
