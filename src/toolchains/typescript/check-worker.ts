@@ -43,6 +43,8 @@ interface Project {
   /** The text of each of the repository's files in `program`. */
   texts: Map<string, string | undefined>
   errors: Map<string, string>
+  /** The surfaces in `program` that have been worked out. */
+  surfaces: Map<string, string | undefined>
   /** True if every file was checked in this very program. */
   isWhole?: boolean
   screened?: boolean
@@ -170,29 +172,32 @@ function projectFor(config: string, { layout, options, vueTsc }: CheckRequest): 
   const settings = settingsOf(commandLine)
   if (kept?.settings === settings && kept.probes.values().every((holds) => holds())) return Object.assign(kept, { layout })
   const resolutions = ts.createModuleResolutionCache(process.cwd(), (path) => path, commandLine.options)
-  return projects.set(config, { layout, settings, commandLine, resolutions, probes: new Map(), sources: kept?.sources ?? new Map(), texts: new Map(), errors: new Map() }).get(config)!
+  return projects.set(config, { layout, settings, commandLine, resolutions, probes: new Map(), sources: kept?.sources ?? new Map(), texts: new Map(), errors: new Map(), surfaces: new Map() }).get(config)!
 }
 
 /** The quick pass checks the edited files alone if their surfaces are as they were. */
 async function check(config: string, request: CheckRequest): Promise<CheckedProject> {
   const { texts: earlier, errors: known } = projects.get(config) ?? {}
   const project = projectFor(config, request)
-  const { commandLine, program: old, errors } = project
+  const { commandLine, program: old, errors, surfaces } = project
   const edited = [...project.texts].filter(([path, text]) => ts.sys.readFile(path) !== text).map(([path]) => path)
   if (project.result && !edited.length && (request.screened || project.isWhole)) return project.result
 
-  const before = request.screened && edited.map((path) => surfaceOf(old!, path))
+  const before = request.screened && edited.map((path) => surfaces.get(path) ?? surfaceOf(old!, path))
   const configFileParsingDiagnostics = ts.getConfigFileParsingDiagnostics(commandLine)
   const { fileNames: rootNames, projectReferences } = commandLine
   const program = ts.createProgram({ rootNames, options: commandLine.options, projectReferences, configFileParsingDiagnostics, host: hostFor(project), oldProgram: old })
   const isContained = old && before && String(namesIn(old).sort()) === String(namesIn(program).sort()) && edited.every((path, at) => before[at] && before[at] === surfaceOf(program, path))
   const texts = new Map(namesIn(program).filter((path) => !isInstalled(path)).map((path) => [path, ts.sys.readFile(path)]))
   if (isContained) {
-    for (const path of edited) errors.delete(path)
+    for (const [at, path] of edited.entries()) {
+      errors.delete(path)
+      surfaces.set(path, before[at])
+    }
   } else {
     const suspects = request.screened && earlier && (await import('./screen.ts')).suspectsIn(config, program)
     const sound = suspects ? namesIn(program).filter((path) => !suspects.has(path) && known?.get(path) === '' && earlier.get(path) === texts.get(path)) : []
-    Object.assign(project, { errors: new Map(sound.map((path) => [path, ''])), screened: sound.length > 0 })
+    Object.assign(project, { errors: new Map(sound.map((path) => [path, ''])), surfaces: new Map(), screened: sound.length > 0 })
   }
   Object.assign(project, { program, texts, isWhole: !project.errors.size })
   return (project.result = { ...report(project, program), screened: project.screened })
@@ -200,9 +205,9 @@ async function check(config: string, request: CheckRequest): Promise<CheckedProj
 
 /** Has TypeScript 7 read the program, and works out surfaces while that is cheap: the checker has just seen every file. */
 async function rehearse(config: string): Promise<void> {
-  const { program, texts } = projects.get(config)!
+  const { program, texts, surfaces } = projects.get(config)!
   ;(await import('./screen.ts')).suspectsIn(config, program!)
-  for (const path of [...texts.keys()].filter((each) => !each.endsWith('.d.ts')).slice(0, rehearsedFiles)) surfaceOf(program!, path)
+  for (const path of [...texts.keys()].filter((each) => !each.endsWith('.d.ts')).slice(0, rehearsedFiles)) surfaces.set(path, surfaceOf(program!, path))
 }
 
 /** The repository's compiler as a library, which keeps its programs from one tree to the next. */
