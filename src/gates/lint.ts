@@ -35,7 +35,7 @@ async function lint(linter: Linter, base: Revision, revision: Revision, files: s
   const current = linter.folders(revision)
   const batches = batchesFor({ ...linter, folders: () => (current.size ? current : folders) }, revision, served).slice(0, linter.wholeTree ? 1 : undefined)
   if (!batches.length) return { checked: 0, findings: [] }
-  return withBench(revision, { mounts: linter === semgrep ? semgrepMounts(base.tree) : [], resident: { gate: 'lint', name: linter.name, restartOn: 'config' } }, async (bench) => {
+  return withBench(revision, { mounts: linter === semgrep ? semgrepMounts(base.tree) : [], spare: linter.name, resident: { gate: 'lint', name: linter.name, restartOn: 'config' } }, async (bench) => {
     const runs: LintRun[] = []
     for (const [dir, paths] of batches) runs.push(await linter.lint(bench, dir, paths))
     return { checked: runs.reduce((sum, { checked }) => sum + checked, 0), findings: runs.flatMap(({ findings }) => findings) }

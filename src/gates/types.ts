@@ -50,6 +50,8 @@ export interface Verifier {
   runTests(changes: readonly Change[], files: string[], options?: { timeoutMs?: number; warm?: boolean }): Promise<TestRun>
   /** Runs these test files once on code whose mutants have switches, and plays the wanted mutants against the tests that reach them. */
   switchMutants(changes: readonly Change[], files: string[], request: SwitchRequest): Promise<SwitchNote[]>
+  /** Builds and starts the base's app ahead of the first scenario. Never fails: that scenario will. */
+  expectScenarios(): void
   runScenarios(changes: readonly Change[], scenarios: Scenario[]): Promise<ScenarioResult[]>
   /** The changed files again, after the repository's formatter and its linter's safe fixes. */
   tidy(changes: readonly Change[]): Promise<Change[]>

@@ -20,6 +20,7 @@ import type { BaseInput, Gate, GateInput, GateOutcome, Revision } from './gate.t
 import { inertPaths } from './inert.ts'
 import { lintGate } from './lint.ts'
 import { hasRoom } from './memory.ts'
+import { withBaseApp } from './render/app.ts'
 import { renderGate } from './render/gate.ts'
 import { playScenarios } from './render/scenarios.ts'
 import { surveyPages } from './render/survey.ts'
@@ -195,6 +196,7 @@ export function createVerifier({ snapshot, project, sandbox, waive = [], residen
 
     switchMutants: task((changes, files, request) => switchMutants(baseInput, revisionOf, changes, files, request)),
 
+    expectScenarios: () => void task(() => withBaseApp(baseInput, async () => {}))().catch(() => {}),
     runScenarios: task(async (changes, scenarios) => redactAll(await playScenarios(inputOf({ changes, level: 'quick', scenarios })))),
 
     async close() {

@@ -12,19 +12,23 @@ export const remove = (path) => (read) => read(path) && { [path]: null }
 export const rename = (from, to) => (read) => read(from) && { [from]: null, [to]: read(from) }
 export const revert = () => 'revert'
 
+const placesOf = (findings) => findings.map(({ gate, code, path, line, test }) => [gate, code, path, line, test].join(' ')).sort()
+const resultsOf = (tests) => tests.map(({ path, title, status }) => [path, title, status].join(' ')).sort()
+
 /** What must not depend on how warm the tools are. */
-function essenceOf({ ok, gates, diagnostics, reported, tests }) {
-  const places = (findings) => findings.map(({ gate, code, path, line, test }) => [gate, code, path, line, test].join(' ')).sort()
-  const results = tests.map(({ path, title, status }) => [path, title, status].join(' ')).sort()
-  return { ok, gates: gates.map(({ name, status }) => `${name} ${status}`), diagnostics: places(diagnostics), reported: places(reported), results }
-}
+const essenceOf = ({ ok, gates, diagnostics, reported, tests }) => ({ ok, gates: gates.map(({ name, status }) => `${name} ${status}`), diagnostics: placesOf(diagnostics), reported: placesOf(reported), results: resultsOf(tests) })
+
+/** What must not depend on the level either. A quick pass may meet a fault on fewer pages, and have nothing to check in a gate that passes. */
+const judgementOf = ({ ok, gates, diagnostics }) => ({ ok, refusals: gates.filter(({ status }) => ['failed', 'unverified'].includes(status)).map(({ name, status }) => `${name} ${status}`), diagnostics: [...new Set(placesOf(diagnostics))] })
+
+const stepsPerWarmProof = 4
 
 /** A seeded series of moves, with enough reverts that the tree is often sound. */
 export function seriesOf(moves, { seed, length }) {
   return fc.sample(fc.oneof({ weight: 4, arbitrary: fc.constantFrom(...moves) }, { weight: 1, arbitrary: fc.constant(revert) }), { seed, numRuns: length, unbiased: true })
 }
 
-/** After each move, one session's warm verdict must be that of fresh sandboxes. Returns the verdicts. */
+/** After each move, one session's quick pass must judge as a full proof in fresh sandboxes does. Now and then, so must its own full proof. Returns the quick verdicts. */
 export async function compareWarmWithCold({ from, files }, series) {
   const repo = createRepo({ from, files })
   const session = createVerifySession({ resident: true })
@@ -43,8 +47,14 @@ export async function compareWarmWithCold({ from, files }, series) {
     else if (written) writeFiles(repo, written)
     else continue
     const warm = await session.verify({ repo, level: 'quick' })
-    const cold = await verify({ repo, level: 'quick' })
-    expect(essenceOf(warm), `step ${step}:\n${git(repo, 'status', '--short')}\n${git(repo, 'diff')}`).toEqual(essenceOf(cold))
+    const cold = await verify({ repo, level: 'full' })
+    const where = `step ${step}:\n${git(repo, 'status', '--short')}\n${git(repo, 'diff')}`
+    expect.soft(judgementOf(warm), where).toEqual(judgementOf(cold))
+    expect.soft(resultsOf(cold.tests), where).toEqual(expect.arrayContaining(resultsOf(warm.tests)))
+    if (verdicts.length % stepsPerWarmProof === 0) {
+      await session.heat()
+      expect.soft(essenceOf(await session.verify({ repo, level: 'full' })), where).toEqual(essenceOf(cold))
+    }
     verdicts.push(warm)
   }
   return verdicts

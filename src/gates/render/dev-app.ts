@@ -42,7 +42,9 @@ export async function withDevApp<Result>(input: GateInput, use: (driver: Driver)
     return await candidate.withBox({ mounts: chromium.mounts, resident: { gate: 'render', name: 'render', restartOn: 'runtime' } }, async (box) => {
       history.box = box
       const components = changedFiles(candidate).filter((path) => path.endsWith('.vue')).map((path) => guestPathOf(path))
-      const { app, compiled } = await serveInPlace(box, { seed: config.seed, upstreams: config.upstreams, sessionPath: sessionPathOf(config), layout, components }, { cwd: root, env: { NODE_COMPILE_CACHE: compiledDir } })
+      const graph = await candidate.graph()
+      const names = [...graph.autoImports, ...graph.components].flatMap(({ name, path }) => (path ? { name, file: guestPathOf(path) } : []))
+      const { app, compiled } = await serveInPlace(box, { seed: config.seed, upstreams: config.upstreams, sessionPath: sessionPathOf(config), layout, components, names }, { cwd: root, env: { NODE_COMPILE_CACHE: compiledDir } })
       const driver = await driverIn(box, async () => {
         const opened = connectDriver((box as ResidentBox).inner, project, chromium.path)
         await opened.open({ app, config, upstreams: config.upstreams })

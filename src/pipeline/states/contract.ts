@@ -43,6 +43,7 @@ function targetsFor(errors: Diagnostic[], plan: Plan, graph: Graph): Target[] {
 export const contract: Handler<'contract'> = async (context, inputs) => {
   const { snapshot, project, sandbox, verifier } = context
   const { plan } = inputs
+  if (plan.criteria.some(({ proof }) => proof === 'scenario')) verifier.expectScenarios()
   const dependencies = inputs.dependencies ?? (plan.dependencies.length > 0 ? await addDependencies({ snapshot, project, sandbox, packages: plan.dependencies }) : [])
   if (plan.contract.length === 0) return { event: 'locked', outputs: { dependencies, contract: [] } }
 

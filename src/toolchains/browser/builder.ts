@@ -35,6 +35,11 @@ export async function importFrom<Module>(dir: string, name: string): Promise<Mod
   return (await import(pathToFileURL(file).href)) as Module
 }
 
+/** Loads those of these packages that code in the working folder could import. */
+export async function importInstalled(names: string[]): Promise<void> {
+  for (const name of names) if (resolveFrom(process.cwd(), name)) await importFrom(process.cwd(), name)
+}
+
 function toFailure(thrown: unknown): Finding {
   const outer: BundlerError = typeof thrown === 'object' && thrown ? thrown : {}
   const error = outer.errors?.[0]?.message ? outer.errors[0] : outer

@@ -1,5 +1,7 @@
 import { createRequire, registerHooks } from 'node:module'
 import { guestRoot } from '../../sandbox/types.ts'
+import { importInstalled } from '../browser/builder.ts'
+import { useHeadStart } from '../head-start.ts'
 import { defineWorker, type Turn } from '../worker.ts'
 
 interface Result {
@@ -82,4 +84,8 @@ async function lint({ home, flat, files: asked, fix, layout }: Request, { stays,
   return results.map(({ filePath, messages, output }) => ({ filePath, messages, output }))
 }
 
+/** The largest of what configs load. None reads the tree as it loads. */
+const usualPackages = ['eslint', '@typescript-eslint/parser', '@typescript-eslint/eslint-plugin', 'vue-eslint-parser', 'eslint-plugin-vue', '@stylistic/eslint-plugin']
+
+if (import.meta.main) await useHeadStart(() => importInstalled(usualPackages))
 export const runEslint = defineWorker(import.meta, 'ESLint', lint, { canStay: true })

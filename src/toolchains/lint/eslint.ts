@@ -19,7 +19,7 @@ async function run(bench: Workbench, dir: string, paths: string[], fix: boolean)
   const files = paths.filter((path) => flat || scriptFiles.test(path)).map((path) => guestPathOf(path))
   const { path } = requireInstalled(bench, dir, 'eslint')
   await prepareNuxt(bench, dir)
-  return runEslint(bench.box, { home: folderOf(folderOf(path)), flat, files, fix, layout: bench.layout }, { cwd: dir })
+  return runEslint(bench.box, { home: folderOf(folderOf(path)), flat, files, fix, layout: bench.layout }, { cwd: dir, headStart: true })
 }
 
 export const eslint: Linter = {

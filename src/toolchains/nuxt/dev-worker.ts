@@ -12,6 +12,7 @@ import type { BuildRequest, BuiltApp } from '../browser/types.ts'
 import { staleFiles, type VitePlugin } from '../vite/forget.ts'
 import { type PackedServer, packModules } from '../vite/packs.ts'
 import { defineWorker, type Turn } from '../worker.ts'
+import { type GlobalName, usersOfChangedNames } from './global-names.ts'
 import type { Nuxt } from './kit.ts'
 import { forgetSwaps, isRoute, offerSwaps, requireOurs, swapPlugin, swappedRoutes } from './swap-routes.ts'
 import { loadWatchedApp, nitroPlugin } from './watched-app.ts'
@@ -21,6 +22,7 @@ interface Request extends Pick<BuildRequest, 'upstreams' | 'sessionPath'> {
   layout: string
   /** Components that must compile, whether or not a page shows them. */
   components: string[]
+  names: GlobalName[]
 }
 
 interface ViteServer extends Pick<PackedServer, 'ssrTransform'> {
@@ -39,7 +41,7 @@ const nitro: { files: Map<string, string | undefined>; error?: unknown } = { fil
 const sources = new Set<string>()
 let port: number
 let origin: string
-let running: { nuxt: Nuxt; app: BuiltApp; layout: string; files: Set<string>; restoreFiles(except: Set<string>): void } | undefined
+let running: { nuxt: Nuxt; app: BuiltApp; layout: string; names: GlobalName[]; files: Set<string>; restoreFiles(except: Set<string>): void } | undefined
 
 /** Nitro rebuilds only when this file changes. It is written after the sources, so a server that answers with its stamp has those too. */
 function stampNitro(): string {
@@ -89,7 +91,7 @@ function runsDifferently(file: string): boolean {
   }
 }
 
-async function start({ seed: commands, upstreams, sessionPath, layout }: Request): Promise<NonNullable<typeof running>> {
+async function start({ seed: commands, upstreams, sessionPath, layout, names }: Request): Promise<NonNullable<typeof running>> {
   const [files, restoreFiles] = [new Set(filesUnder(guestRoot)), saveFiles()]
   await seed(commands)
   port = await freePort()
@@ -111,17 +113,17 @@ async function start({ seed: commands, upstreams, sessionPath, layout }: Request
   await nuxt.server.listen(port, { hostname: '127.0.0.1', showURL: false, autoClose: false })
   await build()
   await servedWith(served)
-  return { nuxt, layout, files, restoreFiles, app: { ...app, stamp, origin, publicDir: workDir, server: [] } }
+  return { nuxt, layout, names, files, restoreFiles, app: { ...app, stamp, origin, publicDir: workDir, server: [] } }
 }
 
-/** Has Nuxt find its components and auto-imports again. Any file may then compile to something else. */
-async function rescan({ nuxt, files }: NonNullable<typeof running>, changed: string[]): Promise<string[]> {
+/** Has Nuxt find its components and auto-imports again, and returns the files that may then compile to something else. */
+async function rescan({ nuxt, names, files }: NonNullable<typeof running>, newNames: GlobalName[], changed: string[]): Promise<string[]> {
   for (const file of changed) {
     const event = !existsSync(file) ? 'unlink' : files.has(file) ? 'change' : 'add'
     files[event === 'unlink' ? 'delete' : 'add'](file)
     await nuxt.callHook('builder:watch', event, nuxt.options.experimental.relativeWatchPaths ? relative(nuxt.options.srcDir, file) : file)
   }
-  return [...changed, ...files]
+  return [...changed, ...usersOfChangedNames(names, newNames, changed, [...files])]
 }
 
 /** False if the running server cannot take in these routes. */
@@ -132,11 +134,11 @@ async function swap(routes: string[]): Promise<boolean> {
   return true
 }
 
-async function update(current: NonNullable<typeof running>, { layout, seed: commands }: Request, changed: string[]): Promise<void> {
+async function update(current: NonNullable<typeof running>, { layout, names, seed: commands }: Request, changed: string[]): Promise<void> {
   for (const file of changed) sources.add(file)
   const servers = Object.values(vites)
-  const stale = [...staleFiles(changed, servers.flatMap(({ config }) => config.plugins)), ...(layout === current.layout ? [] : await rescan(current, changed))]
-  current.layout = layout
+  const stale = [...staleFiles(changed, servers.flatMap(({ config }) => config.plugins)), ...(layout === current.layout ? [] : await rescan(current, names, changed))]
+  Object.assign(current, { layout, names })
   for (const file of new Set(stale)) {
     for (const { moduleGraph } of servers) moduleGraph.onFileChange(file)
     // The renderer keeps modules of its own, and listens here.

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { pathToFileURL } from 'node:url'
 import { boxFolder } from '../../sandbox/types.ts'
-import { importFrom, resolveFrom } from '../browser/builder.ts'
+import { importInstalled, resolveFrom } from '../browser/builder.ts'
 import { workDir } from '../browser/places.ts'
 import { saveFiles } from '../browser/saved-files.ts'
 import { useHeadStart } from '../head-start.ts'
@@ -102,7 +102,7 @@ const announceTests = () => Object.assign(process.env, { TEST: 'true', VITEST: '
 
 async function warmUp(): Promise<void> {
   announceTests()
-  if (resolveFrom(process.cwd(), 'vitest/node')) await importFrom(process.cwd(), 'vitest/node')
+  await importInstalled(['vitest/node'])
   if (resolveFrom(process.cwd(), '@nuxt/test-utils')) await warmUpNuxt({ _prepare: true })
 }
 
