@@ -21,7 +21,7 @@ const { values: flags } = parseArgs({ options: { 'plain': flag, 'quick': flag, '
 const [minutes, size] = [Number(flags.minutes), Number(flags.together)]
 if (!(minutes >= 0 && size >= 1)) throw new Error('--minutes takes a number, and --together a number from 1 up.')
 const level = flags.quick ? 'quick' : 'full'
-const session = createVerifySession({ resident: flags.quick })
+const session = createVerifySession({ resident: true })
 const deadline = Date.now() + minutes * 60_000
 
 await withTempDir(async (dir) => {
@@ -61,6 +61,7 @@ await withTempDir(async (dir) => {
     const { fault } = group[0]!
     const only = fault && !flags['all-gates'] ? [fault.gate] : undefined
     const verdict = await verifyChanges(base, group.flatMap(({ changes }) => changes), { level, only }, session.verify)
+    if (level === 'full') await session.heat()
     const outcome = outcomeOf({ fault }, verdict)
     if (outcome.verdict !== 'right') console.dir({ gates: verdict.gates, diagnostics: verdict.diagnostics }, { breakLength: Infinity, depth: 2 })
     if (!verdict.ok && group.length > 1) return split(group, verdict.diagnostics.map(({ path }) => path).join())

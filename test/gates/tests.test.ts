@@ -76,6 +76,12 @@ test('a test that is flaky on the base too is reported, and a newly flaky one fa
   expect((await steady.check({ 'test/y.test.ts': moody('company') }, { level: 'full' })).found).toEqual(['tests test-flaky test/y.test.ts'])
 })
 
+test('a time-out that the base shows only on a busy machine does not excuse a change that hangs', async () => {
+  const busy = testFile("import { existsSync } from 'node:fs'\ntest('ends', () => (existsSync('/tmp/company') || slug('') ? new Promise(() => {}) : undefined), 500)")
+  const { check } = await open({ ...byCompany, 'test/z.test.ts': busy })
+  expect((await check(edited, { level: 'full' })).found).toEqual(['tests test-failed test/z.test.ts'])
+})
+
 test('runTests runs only the named files, and testSetup names the runner and its globs', async () => {
   const { verifier } = await open()
   const { tests } = await verifier.runTests(changesOf({ 'src/slug.ts': 'export const slug = () => 1' }), ['test/slug.test.ts'])

@@ -1,5 +1,5 @@
 import type { Diagnostic } from '../../core/diagnostic.ts'
-import type { SuiteRun, TestOutcome } from '../../toolchains/tests/runner.ts'
+import { isTimeOut, type SuiteRun, type TestOutcome } from '../../toolchains/tests/runner.ts'
 import { type Comparison, pathBefore } from '../baseline.ts'
 import { mustFixPaths } from '../findings.ts'
 import type { GateInput } from '../gate.ts'
@@ -23,8 +23,6 @@ const failureId = (test: TestOutcome) => idOf(test) + test.error?.message.replac
 const allPass = (tests: TestOutcome[]) => tests.every(({ status }) => status === 'passed')
 const oneFails = (tests: TestOutcome[]) => tests.some(hasFailed)
 
-const isTimeOut = (message = '') => /timed out|\btimeout/i.test(message)
-
 /** Under emulation a sound test may time out on the base, and would then excuse a change that breaks it. */
 export function refuseTimeOuts(excused: Diagnostic[], before: SuiteRun): void {
   const late = excused.find(({ message, test }) => isTimeOut(message) || before.tests.some(({ title, error }) => title === test && isTimeOut(error?.message)))
@@ -42,8 +40,9 @@ export async function judgeFailures(input: GateInput, before: SuiteRun, after: S
   const oldIds = new Set(old.map(idOf))
   const isOld = (test: TestOutcome) => oldIds.has(idOf(test))
   const { paired, alone } = pairUp(after.tests.filter(hasFailed), old.filter(hasFailed), idOf)
-  // The base's result is cached, so one time-out there would excuse a test for good. Another kind of failure gets a second look.
-  const passOnBase = await rerun(pairUp(paired, old.filter(hasFailed), failureId).alone, 1, onBase, allPass)
+  // The base's result is cached, and may be of a busy moment. It stands without a second look only for the same failure, and not for a time-out.
+  const sure = old.filter((test) => hasFailed(test) && !isTimeOut(test.error?.message))
+  const passOnBase = await rerun(pairUp(paired, sure, failureId).alone, 1, onBase, allPass)
   const { stillFailing = [], broken = [] } = Object.groupBy(paired, (test) => (passOnBase.has(idOf(test)) ? 'broken' : 'stillFailing'))
   const failing = [...alone, ...broken]
 

@@ -8,6 +8,7 @@ import { pathBefore } from '../baseline.ts'
 import { blameChange, mustFixPaths } from '../findings.ts'
 import type { BaseInput, Gate, GateInput, GateOutcome, Revision } from '../gate.ts'
 import { heatedTestFiles } from '../limits.ts'
+import { hasRoom } from '../memory.ts'
 import { compareProblems, hasRun, missingTests, uncollectedFiles } from './compare.ts'
 import { judgeFailures, refuseTimeOuts } from './failures.ts'
 import { nameOf, runBaseTests, runTests, type Scope } from './run.ts'
@@ -87,6 +88,8 @@ export const testsGate: Gate = {
     const { candidate } = input
     const scope = await scopeOf(input)
     const onBase = async (files = scope.files) => runBaseTests(await baseFor(input), { ...scope, files: files?.map((path) => pathBefore(candidate, path)) })
+    // A whole suite is always compared, and would take as long again. Its tests may listen on a fixed port.
+    if (!candidate.isWarm && scope.dirs && input.sandbox.guarantees.includes('own-loopback') && hasRoom(2)) onBase().catch(() => {})
     let after: SuiteRun
     try {
       after = await runTests(input, candidate, scope)

@@ -2,7 +2,7 @@ import { pytest } from '../../toolchains/python/pytest.ts'
 import { toolName } from '../../toolchains/python/tools.ts'
 import { broughtVitest, coverageMounts, runnerMounts } from '../../toolchains/tests/brought.ts'
 import { withoutSource } from '../../toolchains/tests/report.ts'
-import type { SuiteRun } from '../../toolchains/tests/runner.ts'
+import { isTimeOut, type SuiteRun } from '../../toolchains/tests/runner.ts'
 import { type Suite, suiteOf, suitesOf, unitTestsOf, unknownRunner } from '../../toolchains/tests/suites.ts'
 import { findVitest, vitest } from '../../toolchains/tests/vitest.ts'
 import { Crash, findInstalled, type Workbench } from '../../toolchains/workbench.ts'
@@ -41,7 +41,7 @@ async function runSuite(input: BaseInput, revision: Revision, suite: Suite, { fi
   if (!coverage || !suite.runner.package) return run(false)
   const measured = await run(true).catch(() => undefined)
   const messages = [...(measured?.problems ?? []), ...(measured?.tests.map(({ error }) => error) ?? [])].map((error) => error?.message ?? '')
-  return measured && !messages.some((message) => /coverage|timed out|exceeded timeout/i.test(message)) ? measured : { ...(await run(false)), lines: undefined }
+  return measured && !messages.some((message) => /coverage/i.test(message) || isTimeOut(message)) ? measured : { ...(await run(false)), lines: undefined }
 }
 
 /** No test can leave a file behind for the next run: its box is fresh, or is swept. */

@@ -8,6 +8,7 @@ import type { TestResult, Verdict } from '../../core/verdict.ts'
 import type { CriterionProof, Proof } from '../../deliver/types.ts'
 import { holds } from '../../policy/structure.ts'
 import { isParseable } from '../../syntax/parse.ts'
+import { isTimeOut } from '../../toolchains/tests/runner.ts'
 import type { BaseRun } from './on-base.ts'
 import { failsByAssertion } from './python.ts'
 import { provesCriterion } from './tags.ts'
@@ -19,14 +20,14 @@ interface Sides {
   onChange: Pick<Verdict, 'tests' | 'scenarios'>
 }
 
-const unloadable = /Cannot find (module|package)|Failed to (resolve import|load url)|does not provide an export|timed out/i
+const unloadable = /Cannot find (module|package)|Failed to (resolve import|load url)|does not provide an export/i
 
 function testOnBase(test: TestResult | undefined, plan: Plan): Proof['onBase'] {
   if (test?.status !== 'failed') return test?.status === 'passed' ? 'passed' : 'invalid'
   if (isPython(test.path)) return failsByAssertion(test, plan) ? 'failed' : 'invalid'
   // An unknown name proves nothing, unless it is the very bug that the ticket reports.
   const unknownName = test.error?.name === 'ReferenceError' && plan.kind !== 'fix'
-  return unknownName || unloadable.test(test.error?.message ?? '') ? 'invalid' : 'failed'
+  return unknownName || unloadable.test(test.error?.message ?? '') || isTimeOut(test.error?.message) ? 'invalid' : 'failed'
 }
 
 const outcome = (passed: boolean) => (passed ? 'passed' : 'failed')

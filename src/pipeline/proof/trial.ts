@@ -3,6 +3,7 @@ import type { TestResult } from '../../core/verdict.ts'
 import type { Edge, Graph, SymbolNode } from '../../graph/types.ts'
 import type { Mutant } from '../../syntax/mutants.ts'
 import { pythonMutants } from '../../syntax/python/mutants.ts'
+import { isTimeOut } from '../../toolchains/tests/runner.ts'
 import type { SwitchNote } from '../../toolchains/tests/switchboard.ts'
 import type { RunContext } from '../context.ts'
 import { mutantTimeoutMs } from '../limits.ts'
@@ -112,7 +113,7 @@ function planter({ snapshot, verifier }: Bench, { changes }: Trial): (mutant: Mu
     const planted = toChanges({ [mutant.path]: mutant.text() })
     const { tests, problems } = await run(planted, sound)
     const failed = tests.filter((test) => test.status === 'failed' && passes(test))
-    const by = failed.find(({ error }) => !/timed out|exceeded timeout|^Timeout \(?>/i.test(error?.message ?? ''))
+    const by = failed.find(({ error }) => !isTimeOut(error?.message))
     // A flaky test fails with any mutant, but seldom twice.
     const again = by && (await run(planted, [by.path])).tests.some(({ title, status }) => title === by.title && status === 'failed')
     if (again) return { is: 'killed', by: { path: by.path, title: by.title } }

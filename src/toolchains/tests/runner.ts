@@ -5,6 +5,9 @@ import type { Workbench } from '../workbench.ts'
 
 export type TestOutcome = TestResult & Pick<Diagnostic, 'frames'>
 
+/** By the words of Vitest, Jest, Node's runner, pytest-timeout and the waiting helpers of testing libraries. */
+export const isTimeOut = (message = ''): boolean => /timed out|exceeded timeout|\btimeout (of )?\(?>?\d/i.test(message)
+
 export interface SuiteRun {
   /** The test files that the runner took up. */
   files: string[]
