@@ -9,11 +9,11 @@ import { backgroundAtRest, stopBackground } from '../src/pipeline/background/cli
 import { copyExample } from '../src/pipeline/demo.ts'
 import { indexProject } from '../src/toolchains/index-project.ts'
 import { runCi, stepsOf } from './ci.ts'
-import { editKinds, editsOf } from './edits.ts'
+import { type Edit, editKinds, editsOf } from './edits.ts'
 import { measure } from './processes.ts'
 import { median, timeEdit, timeHelp, timeSandbox, timeTransition } from './small.ts'
 import { cloneSubject, forgetBase, mergeproof } from './subject.ts'
-import { type Sample, timeVerify, timeWarm } from './verdicts.ts'
+import { type Sample, timeProofs, timeVerify, timeWarm } from './verdicts.ts'
 
 const parts = ['ci', 'full', 'quick', 'small', 'run']
 const { values, positionals: [repo] } = parseArgs({
@@ -34,6 +34,7 @@ if (wanted.some((part) => !parts.includes(part)) || !(samples >= 1)) throw new E
 const kinds = editKinds.filter((kind) => values.edits.split(',').includes(kind))
 if (kinds.length !== values.edits.split(',').length) throw new Error(`--edits takes some of "${editKinds.join()}".`)
 delete process.env.MERGEPROOF_COLD
+delete process.env.CI
 
 const seconds = (ms: number) => `${(ms / 1000).toFixed(ms < 10_000 ? 2 : 1)} s`
 const row = (...cells: string[]) => console.log(`| ${cells.join(' | ')} |`)
@@ -62,7 +63,7 @@ try {
   const graph = indexProject(subject.snapshot, subject.project, subject.environment.installedDir)
   const lines = graph.tree.paths.filter(graph.factsOf).reduce((sum, path) => sum + String(graph.tree.read(path)).split('\n').length, 0)
   const [typical = {}] = editsOf(graph, 'component', 1, among)
-  const typicalAs = (mark: string) => Object.fromEntries(Object.entries(typical).map(([path, text]) => [path, text.replace('bench ', `bench-${mark} `)]))
+  const marked = (edit: Edit) => Object.fromEntries(Object.entries(edit).map(([path, text]) => [path, text.replace('bench ', 'bench-full ')]))
   console.log(`${repo ?? 'The example'}: ${formatCount(lines)} lines, ${availableParallelism()} cores, Node ${process.versions.node}.\n`)
   row('Work', 'Wall time', 'CPU time', 'Peak memory', 'Faster than CI', 'Target', 'Notes')
   console.log(`${'|---'.repeat(7)}|`)
@@ -71,18 +72,17 @@ try {
   if (wanted.includes('full')) {
     await forgetBase(subject)
     costRow('first `verify`', [await timeVerify(subject, typical)], { times: 1 })
-    costRow('`verify`, base cached', [await timeVerify(subject, typicalAs('again'))], { times: 2 })
+    await backgroundAtRest(subject.dir)
+    costRow('`verify --cold`, base cached', [await timeVerify(subject, typical, '--cold')], { times: 1 })
+    costRow('`verify`, warm', await timeProofs(subject, editsOf(graph, 'component', samples, among).map(marked)), { times: 2 })
   }
   if (wanted.includes('quick')) {
+    await stopBackground(subject.dir)
     const start = async () => (await timeVerify(subject, {}, '--quick').finally(() => backgroundAtRest(subject.dir))).result
     costRow('starting every worker', [await measure(start)])
     for (const kind of kinds) costRow(`\`verify --quick\`, warm: ${kind}`, await timeWarm(subject, editsOf(graph, kind, samples, among)), { times: kind === 'component' ? 20 : 10 })
-    if (wanted.includes('full')) {
-      await backgroundAtRest(subject.dir)
-      costRow('`verify`, base cached and compiler warm', [await timeVerify(subject, typicalAs('warm'))], { times: 2 })
-    }
-    await stopBackground(subject.dir)
   }
+  await stopBackground(subject.dir)
   if (wanted.includes('small')) {
     if (Object.keys(typical).length) {
       const edit = await timeEdit(subject, graph, typical)

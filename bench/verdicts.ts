@@ -22,6 +22,16 @@ export async function timeVerify({ dir, repository: { root } }: Subject, edit: E
   return { ...cost, result: gates.filter(({ status }) => status === 'failed' || status === 'unverified').map(({ name, status }) => `${name} ${status}`) }
 }
 
+/** Each full proof starts from a background process that is at rest, and has never seen its edit. */
+export async function timeProofs(subject: Subject, edits: Edit[]): Promise<Sample[]> {
+  const samples: Sample[] = []
+  for (const edit of edits) {
+    await backgroundAtRest(subject.dir)
+    samples.push(await timeVerify(subject, edit))
+  }
+  return samples
+}
+
 /** Each sample starts from workers that are at rest on the unchanged tree, and have never seen its edit. */
 export async function timeWarm(subject: Subject, edits: Edit[]): Promise<Sample[]> {
   const samples: Sample[] = []
