@@ -30,7 +30,7 @@ export function createClones({ base, heat, signal, onProgress }: Parts): Clone {
     const declined = new Error('This box is not the one that is being heated.')
     await heat(gate, async (revision, wanted) => {
       if (revision.changes.length > 0 || box?.spent || (await termsOf(revision, wanted)).key !== key) throw declined
-      if (!box) onProgress?.(`Starting workers on the base, to take their snapshot: ${name}`)
+      if (!box) onProgress?.(`Starting workers on the base, to take their snapshot: ${name.trim()}`)
       box ??= toResident(await open().catch((error: unknown) => ((failed = true), Promise.reject(error))), [])
       return { box, giveBack: async (wentWell) => void (failed ||= !wentWell) }
     }).catch((error: unknown) => {
@@ -50,7 +50,7 @@ export function createClones({ base, heat, signal, onProgress }: Parts): Clone {
     const clone = await environment.cloneBox(options, { key, signal, heat: (open) => heatBox(wanted, key, open) }).catch((error: unknown) => {
       signal.throwIfAborted()
       broken.add(key)
-      onProgress?.(`No warm snapshot for ${wanted.resident.name}, so it starts afresh: ${messageOf(error)}`)
+      onProgress?.(`No warm snapshot for ${wanted.resident.name.trim()}, so it starts afresh: ${messageOf(error)}`)
     })
     if (!clone) return undefined
     const box = toResident(clone, [])

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs'
+import { existsSync, linkSync, mkdirSync, readdirSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { PassThrough } from 'node:stream'
 import { setImmediate } from 'node:timers/promises'
@@ -106,6 +106,19 @@ describe('the cache', () => {
     writeFileSync(cacheDir('vm-snapshots', 'old/memory'), 'x')
     expect((await cli(['clean', '--json'], { env: { MERGEPROOF_HOME: home } })).json).toMatchObject({ removed: 1, inUse: 2 })
     expect(existsSync(cacheDir('vm-snapshots', 'old'))).toBe(false)
+  })
+
+  test.skipIf(skipsQemu)("a cache entry keeps its disk, and so its snapshots, in a process that comes after its files were linked", async () => {
+    newHome()
+    async function inNewProcess() {
+      vi.resetModules()
+      const [{ cached }, disks] = [await import('../../src/core/cache.ts'), await import('../../src/sandbox/microvm/disks.ts')]
+      const entry = await cached('sources', 'one', async (dir) => writeFiles(dir, { a: '' }))
+      return { entry, disk: await disks.diskOf(entry)() }
+    }
+    const first = await inNewProcess()
+    linkSync(join(first.entry, 'a'), join(first.entry, '../link'))
+    expect(await inNewProcess()).toEqual(first)
   })
 
   test('snapshots that overflow their room go, the longest idle first, and never one that was just handed out', async () => {

@@ -18,12 +18,12 @@ export async function makeDisk(folder: string, disk: string, owner: number): Pro
   chmodSync(disk, 0o644)
 }
 
-/** As git tells that a file is unchanged. A hard-linked file's change time is left out, since each new link moves it. */
-function fingerprint(top: string): string {
+/** As git tells that a file is unchanged. A hard-linked file's change time is left out, since each new link moves it, and so is a `settled` one's, which may yet be linked. */
+function fingerprint(top: string, settled: boolean): string {
   const hash = createHash('sha256')
   function add(path: string): void {
     const stat = lstatSync(path)
-    const content = stat.isDirectory() ? [] : [stat.ino, stat.size, stat.mtimeMs, stat.nlink === 1 && stat.ctimeMs]
+    const content = stat.isDirectory() ? [] : [stat.ino, stat.size, stat.mtimeMs, !settled && stat.nlink === 1 && stat.ctimeMs]
     hash.update(`${path.slice(top.length)}\0${stat.mode},${content.join()}\0`)
     if (stat.isDirectory()) for (const name of readdirSync(path).sort()) add(`${path}/${name}`)
   }
@@ -37,8 +37,9 @@ const settledKeys = new Map<string, string>()
 /** Returns a function that gives the read-only disk of a host folder or file, as that is now. One for a `single` use is shared with nobody. */
 export function diskOf(hostPath: string, single = false): () => Promise<string> {
   const path = realpathSync(hostPath)
-  const key = single ? randomUUID() : (settledKeys.get(path) ?? keyOf(fingerprint(path)))
-  if (!single && isSettled(hostPath)) settledKeys.set(path, key)
+  const settled = isSettled(hostPath)
+  const key = single ? randomUUID() : (settledKeys.get(path) ?? keyOf(fingerprint(path, settled)))
+  if (settled && !single) settledKeys.set(path, key)
   async function build(dir: string): Promise<void> {
     if (statSync(path).isDirectory()) return makeDisk(path, join(dir, 'disk'), strangerId)
     const holder = join(dir, 'holder')

@@ -7,8 +7,8 @@ import { usualMemoryMb } from './limits.ts'
 
 /** What the agent and Mergeproof's own steps need. */
 const required = ['?essential', 'bubblewrap', 'busybox-static', 'git', 'libstdc++6', 'mawk', 'mount', 'socat']
-/** For the render gate, Python projects and native modules. */
-const usual = 'chromium fonts-liberation procps python3 make g++'
+/** For the render gate, whichever of the two browsers it finds on the host, and for Python projects and native modules. */
+const usual = 'chromium chromium-headless-shell fonts-liberation procps python3 make g++'
 
 export function guestPackages(): string[] {
   const more = (process.env.MERGEPROOF_VM_PACKAGES ?? usual).split(/[\s,]+/).filter(Boolean)
