@@ -18,5 +18,7 @@ export const wantedTypeCoverage = 98
 
 /** What a gate's tools are expected to need. With less free, gates take turns and idle workers are ended. */
 export const gateMemoryMb = 1536
+/** The boxes that wait for the next full proof: those that were asked for last. */
+export const maxSpares = 4
 /** Tools grow with every tree that they see, so a resident box is replaced after this many. */
 export const maxResidentUses = 200

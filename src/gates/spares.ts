@@ -5,10 +5,11 @@ import type { Box, CommandOptions, GuestProcess } from '../sandbox/types.ts'
 import { type Command, finishEarly, startEarly } from '../toolchains/early-command.ts'
 import type { BoxRequest } from '../workspace/types.ts'
 import type { Revision } from './gate.ts'
+import { maxSpares } from './limits.ts'
 import { hasRoom } from './memory.ts'
 import type { Loan } from './residents.ts'
 
-/** A box as a full proof has asked for it, and the commands in it that can start early. */
+/** A box as a full proof last asked for it, and the commands in it that can start early. */
 interface Recipe {
   options: BoxRequest
   commands: Map<string, Command>
@@ -70,7 +71,9 @@ async function close(recipe: Recipe): Promise<void> {
 async function fill(recipe: Recipe, revision: Revision, fit: string): Promise<void> {
   const spare: Spare = { fit, box: revision.environment().then(({ openBox }) => openBox({ ...recipe.options, changes: lockedChanges(revision) })) }
   await Promise.all([close(recipe), (recipe.spare = spare).box.then(async (box) => {
-    spare.waiting = new Map(await Promise.all([...recipe.commands].map(async ([key, command]) => [key, await startEarly(box, command)] as const)))
+    const waiting = new Map(await Promise.all([...recipe.commands].map(async ([key, command]) => [key, await startEarly(box, command)] as const)))
+    for (const [key, { exited }] of waiting) void exited.then(() => waiting.delete(key))
+    spare.waiting = waiting
   })]).catch(() => {
     if (recipe.spare !== spare) return undefined
     recipe.broken = true
@@ -84,7 +87,9 @@ export function createSpares(signal: AbortSignal): Spares {
     async open(revision, name, options) {
       const key = keyOf(name, options)
       const recipe: Recipe = recipes.get(key) ?? { options, commands: new Map() }
+      recipes.delete(key)
       recipes.set(key, recipe)
+      recipe.commands = new Map()
       const fit = await fitOf(revision)
       const { spare } = recipe
       const loanOf = (box: Box, waiting?: Spare['waiting']): Loan => ({ box: withHeadStarts(box, recipe, waiting), reused: Boolean(waiting), giveBack: () => box.close() })
@@ -100,8 +105,11 @@ export function createSpares(signal: AbortSignal): Spares {
 
     async refill(revision) {
       const fit = await fitOf(revision)
-      const wanted = [...recipes.values()].filter(({ commands, broken, spare }) => commands.size > 0 && !broken && spare?.fit !== fit)
-      if (fit && !signal.aborted && hasRoom(wanted.length + 1)) await Promise.all(wanted.map((recipe) => fill(recipe, revision, fit)))
+      const latest = [...recipes.values()].filter(({ commands, broken }) => commands.size > 0 && !broken).slice(-maxSpares)
+      const wanted = latest.filter(({ spare }) => spare?.fit !== fit)
+      const fitting = wanted.filter((_, at) => hasRoom(at + 2))
+      await Promise.all([...recipes.values()].filter((recipe) => !latest.includes(recipe)).map(close))
+      if (fit && !signal.aborted) await Promise.all(fitting.map((recipe) => fill(recipe, revision, fit)))
     },
 
     async drop(which) {

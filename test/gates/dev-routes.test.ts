@@ -8,11 +8,14 @@ import { createRepo } from '../support/repo.ts'
 import { changesOf } from '../support/verifier.ts'
 
 const route = 'server/api/count.get.ts'
-const answering = (word, above = '') => `${above}\nexport default defineEventHandler((): string => \`\${${word}} \${nextCount()}\`)\n`
+const guard = 'server/api/_guard.ts'
+/** `loads` tells a swap, after which the bundled route has loaded too, from a new bundle. */
+const answering = (word, above = '') => `import guard from './_guard'\n${above}\nglobalThis.loads = (globalThis.loads ?? 0) + 1\nexport default guard(() => [${word}, nextCount(), globalThis.loads].join(' '))\n`
+const guarding = (mark) => `export default (answer) => defineEventHandler(() => answer() + '${mark}')\n`
 const counter = (step) => `let count = 0\nexport const nextCount = () => (count += ${step})\n`
 
-test("an edited route runs in the server that is up, with that server's modules, and any other edit is bundled", async () => {
-  const base = await openBase(createRepo({ from: 'examples/teamspace', files: { [route]: answering("'base'"), 'server/utils/count.ts': counter(1) } }))
+test('an edited route runs on the last bundle in a new server, unless the bundle could then speak for it', async () => {
+  const base = await openBase(createRepo({ from: 'examples/teamspace', files: { [route]: answering("'base'"), [guard]: guarding(''), 'server/utils/count.ts': counter(1) } }))
   const environment = await prepareEnvironment({ ...base, sandbox: await selectSandbox() })
   const box = toResident(await environment.openBox(), [])
   onTestFinished(() => box.close())
@@ -21,13 +24,16 @@ test("an edited route runs in the server that is up, with that server's modules,
     const { app } = await serveInPlace(box, { seed: [], upstreams: [], layout: '', components: [], names: [] })
     return (await box.inner.exec(['node', '-e', `fetch('${app.origin}/api/count').then(async (reply) => console.log(reply.ok ? await reply.text() : reply.status))`])).stdout.trim()
   }
-  expect(await answerTo({})).toBe('base 1')
-  expect(await answerTo({ [route]: answering("'edited'") })).toBe('edited 2')
-  expect(await answerTo({ [route]: answering('typeof eq', "import { eq } from 'drizzle-orm'") })).toBe('function 3')
+  expect(await answerTo({})).toBe('base 1 1')
+  expect(await answerTo({})).toBe('base 2 1')
+  expect(await answerTo({ [route]: answering("'edited'") })).toBe('edited 1 2')
+  expect(await answerTo({ [route]: answering('typeof eq', "import { eq } from 'drizzle-orm'") })).toBe('function 1 2')
   expect(await answerTo({ [route]: answering('missing') })).toBe('500')
-  expect(await answerTo({ [route]: answering("'base'") })).toBe('base 4')
 
-  expect(await answerTo({ [route]: answering('sep', "import { sep } from 'node:path'") })).toBe('/ 1')
-  expect(await answerTo({ [route]: answering("'again'") })).toBe('again 2')
-  expect(await answerTo({ 'server/utils/count.ts': counter(10) })).toBe('again 10')
+  expect(await answerTo({ [route]: answering('sep', "import { sep } from 'node:path'") })).toBe('/ 1 1')
+  expect(await answerTo({ [route]: answering('globalThis.word', "globalThis.word = 'set'") })).toBe('set 1 1')
+  expect(await answerTo({ [route]: answering('globalThis.word') })).toBe('1 1')
+  expect(await answerTo({ [route]: answering("'again'") })).toBe('again 1 2')
+  expect(await answerTo({ [guard]: guarding('!') })).toBe('again 1 1!')
+  expect(await answerTo({ 'server/utils/count.ts': counter(10) })).toBe('again 10 1!')
 })

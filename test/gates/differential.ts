@@ -21,14 +21,14 @@ const essenceOf = ({ ok, gates, diagnostics, reported, tests }) => ({ ok, gates:
 /** What must not depend on the level either. A quick pass may meet a fault on fewer pages, and have nothing to check in a gate that passes. */
 const judgementOf = ({ ok, gates, diagnostics }) => ({ ok, refusals: gates.filter(({ status }) => ['failed', 'unverified'].includes(status)).map(({ name, status }) => `${name} ${status}`), diagnostics: [...new Set(placesOf(diagnostics))] })
 
-const stepsPerWarmProof = 4
+const stepsPerSameLevel = 4
 
 /** A seeded series of moves, with enough reverts that the tree is often sound. */
 export function seriesOf(moves, { seed, length }) {
   return fc.sample(fc.oneof({ weight: 4, arbitrary: fc.constantFrom(...moves) }, { weight: 1, arbitrary: fc.constant(revert) }), { seed, numRuns: length, unbiased: true })
 }
 
-/** After each move, one session's quick pass must judge as a full proof in fresh sandboxes does. Now and then, so must its own full proof. Returns the quick verdicts. */
+/** After each move, one session's quick pass must judge as a full proof in fresh sandboxes does. Now and then, both levels must also agree with cold ones in every detail. Returns the quick verdicts. */
 export async function compareWarmWithCold({ from, files }, series) {
   const repo = createRepo({ from, files })
   const session = createVerifySession({ resident: true })
@@ -50,8 +50,8 @@ export async function compareWarmWithCold({ from, files }, series) {
     const cold = await verify({ repo, level: 'full' })
     const where = `step ${step}:\n${git(repo, 'status', '--short')}\n${git(repo, 'diff')}`
     expect.soft(judgementOf(warm), where).toEqual(judgementOf(cold))
-    expect.soft(resultsOf(cold.tests), where).toEqual(expect.arrayContaining(resultsOf(warm.tests)))
-    if (verdicts.length % stepsPerWarmProof === 0) {
+    if (verdicts.length % stepsPerSameLevel === 0) {
+      expect.soft(essenceOf(warm), where).toEqual(essenceOf(await verify({ repo, level: 'quick' })))
       await session.heat()
       expect.soft(essenceOf(await session.verify({ repo, level: 'full' })), where).toEqual(essenceOf(cold))
     }

@@ -29,28 +29,34 @@ export async function startApp(driver: Driver, { project }: Revision): Promise<F
 interface Held {
   driver: Promise<Driver>
   turn: Promise<unknown>
+  release(): void
 }
 
 const held = new WeakMap<Revision, Held>()
 
 function hold({ base, signal }: BaseInput): Held {
   const { promise: driver, resolve, reject } = Promise.withResolvers<Driver>()
+  const released = new AbortController()
+  const end = AbortSignal.any([signal, released.signal])
   withApp(base, async (opened) => {
     const failure = await startApp(opened, base)
     if (failure) return { failure }
     resolve(opened)
-    signal.throwIfAborted()
-    await event(signal, 'abort')
-    throw signal.reason
+    end.throwIfAborted()
+    await event(end, 'abort')
+    throw end.reason
   }).then(({ failure }) => reject(new Error(`On the base: ${failure.message}`)), reject)
-  return { driver, turn: Promise.resolve() }
+  return { driver, turn: Promise.resolve(), release: () => released.abort() }
 }
 
-/** The base's app, for one caller at a time. It never meets a candidate's code, so one build serves a verifier to its end. */
+/** The base's app, for one caller at a time. It never meets a candidate's code, so one build serves until something goes wrong with it. */
 export function withBaseApp<Result>(input: BaseInput, use: (driver: Driver) => Promise<Result>): Promise<Result> {
   const app = held.get(input.base) ?? hold(input)
   held.set(input.base, app)
   const result = app.turn.then(() => app.driver).then(use)
-  app.turn = result.catch(() => {})
+  app.turn = result.catch(() => {
+    if (held.get(input.base) === app) held.delete(input.base)
+    app.release()
+  })
   return result
 }

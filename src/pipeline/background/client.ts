@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process'
 import { readdirSync, rmSync, statSync } from 'node:fs'
 import type { Socket } from 'node:net'
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { UserError } from '../../core/errors.ts'
 import { keyOf } from '../../core/hash.ts'
@@ -34,8 +34,13 @@ async function start(path: string, checkout: string, program: string): Promise<S
   return undefined
 }
 
-/** The process runs in another folder, so a relative home would move. */
-const environment = (): NodeJS.ProcessEnv => ({ ...process.env, ...(process.env.MERGEPROOF_HOME && { MERGEPROOF_HOME: cacheDir('..') }) })
+const pathVariables = ['MERGEPROOF_CHROMIUM', 'MERGEPROOF_VM_SOURCES', 'NODE_EXTRA_CA_CERTS', 'SSL_CERT_FILE']
+
+/** The process runs in another folder, so relative paths would move. */
+function environment(): NodeJS.ProcessEnv {
+  const paths = pathVariables.flatMap((name) => (process.env[name] ? [[name, resolve(process.env[name])] as const] : []))
+  return { ...process.env, ...Object.fromEntries(paths), ...(process.env.MERGEPROOF_HOME && { MERGEPROOF_HOME: cacheDir('..') }) }
+}
 
 async function ask(socket: Socket, request: Request, { signal, onGate, onProgress }: Partial<VerifyOptions> = {}): Promise<Reply | undefined> {
   const hangUp = () => socket.destroy()

@@ -37,7 +37,7 @@ const startEnv = { ...process.env }
 
 const vites: { client?: ViteServer; server?: ViteServer } = {}
 /** The files in Nitro's bundle, with the text that it has of the repository's, and why its last build failed. */
-const nitro: { files: Map<string, string | undefined>; error?: unknown } = { files: new Map() }
+const nitro: { files: Map<string, string | undefined>; error?: unknown; hooks?: Pick<Nuxt, 'hook' | 'callHook'> } = { files: new Map() }
 const sources = new Set<string>()
 let port: number
 let origin: string
@@ -47,22 +47,23 @@ let running: { nuxt: Nuxt; app: BuiltApp; layout: string; names: GlobalName[]; f
 function stampNitro(): string {
   const stamp = forgetSwaps(randomUUID())
   writeFileSync(nitroPlugin, `${requireOurs('browser/preload')}
-const swapped = ${swappedRoutes}
-swapped.setBundle('${stamp}')
+const { takeSwaps } = ${swappedRoutes}
 export default (nitro) => {
   globalThis.__mergeproofWatchNitro(nitro)
   nitro.h3App.stack.unshift(
-    { route: '${stampRoute}', handler: async (event) => (event.node.res.setHeader('${stampHeader}', await swapped.catchUp().catch(() => 'refused')), 'ok') },
-    { route: '/', handler: async () => void (await swapped.catchUp()) },
+    { route: '/', handler: async () => void (await takeSwaps('${stamp}')) },
+    { route: '${stampRoute}', handler: async (event) => (event.node.res.setHeader('${stampHeader}', await takeSwaps('${stamp}')), 'ok') },
   )
 }\n`)
   return stamp
 }
 
-async function servedWith(stamp: string): Promise<void> {
+/** False if the server comes up and refuses its swaps. */
+async function servedWith(stamp: string): Promise<boolean> {
   for (const deadline = Date.now() + startTimeoutMs; Date.now() < deadline; await sleep(pollMs)) {
     if (nitro.error) throw nitro.error
-    if ((await stampOf(origin)) === stamp) return
+    const served = await stampOf(origin)
+    if (served?.endsWith(stamp)) return served === stamp
   }
   throw new Error('The dev server does not come up.')
 }
@@ -75,7 +76,10 @@ async function seed(commands: string[]): Promise<void> {
 function observe(nuxt: Nuxt): void {
   Object.assign(nuxt.options.devServer, { url: `${origin}/`, port })
   nuxt.hook('vite:serverCreated', (server: ViteServer, { isClient }: { isClient: boolean }) => void (vites[isClient ? 'client' : 'server'] = server))
-  nuxt.hook('nitro:init', ({ hooks }: { hooks: Pick<Nuxt, 'hook'> }) => hooks.hook('dev:error', (error: unknown) => void (nitro.error = error)))
+  nuxt.hook('nitro:init', ({ hooks }: Required<typeof nitro>) => {
+    nitro.hooks = hooks
+    hooks.hook('dev:error', (error: unknown) => void (nitro.error = error))
+  })
 }
 
 const textOf = (file: string) => (sourcePath(file) && existsSync(file) ? readFileSync(file, 'utf8') : undefined)
@@ -126,10 +130,12 @@ async function rescan({ nuxt, names, files }: NonNullable<typeof running>, newNa
   return [...changed, ...usersOfChangedNames(names, newNames, changed, [...files])]
 }
 
-/** False if the running server cannot take in these routes. */
+/** Starts the last bundle again with these routes, so that nothing that an earlier tree left in memory lasts. False if they need the bundler. */
 async function swap(routes: string[]): Promise<boolean> {
   const stamp = await offerSwaps(routes, vites.client!).catch(() => undefined)
-  if (!stamp || (await stampOf(origin)) !== stamp) return false
+  if (!stamp) return false
+  await nitro.hooks!.callHook('dev:reload')
+  if (!(await servedWith(stamp))) return false
   for (const file of routes) nitro.files.set(file, textOf(file))
   return true
 }

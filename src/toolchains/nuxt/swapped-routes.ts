@@ -18,9 +18,10 @@ type Namespace = Record<string, unknown>
 const AsyncFunction = (async () => {}).constructor as FunctionConstructor
 /** What the bundled routes import, by module. A swapped route shares these with the rest of the server. */
 const imports = new Map<string, Namespace>()
-const routes = new Map<string, { handler: Handler; code?: string }>()
-let bundle: string
-let taken: { text: string; stamp: Promise<string> } | undefined
+const routes = new Map<string, { handler: Handler }>()
+/** Read once, so that a stamp speaks of a server that has served no earlier tree. */
+const swaps = JSON.parse(readFileSync(swapsFile, 'utf8')) as Swaps
+let taken: Promise<string> | undefined
 
 const moduleOf = (specifier: string, file: string) => (specifier.startsWith('.') ? join(dirname(file), specifier) : specifier)
 
@@ -33,28 +34,18 @@ async function evaluate(file: string, code: string): Promise<Handler> {
   }
   const exportName = (name: string, get: () => unknown) => Object.defineProperty(exports, name, { enumerable: true, get })
   await new AsyncFunction(...bodyParameters, `'use strict';${code}`)(exports, undefined, load, undefined, undefined, exportName)
-  if (typeof exports.default !== 'function' || Object.keys(exports).length > 1) throw new Error(`${file} exports more or less than a handler.`)
+  if (typeof exports.default !== 'function') throw new Error(`${file} exports no handler.`)
   return exports.default as Handler
 }
 
-async function take(swaps: Swaps): Promise<string> {
+async function take(bundle: string): Promise<string> {
   if (swaps.bundle !== bundle) return bundle
-  for (const [file, code] of Object.entries(swaps.routes)) {
-    const route = routes.get(file)
-    if (!route) throw new Error(`${file} has no stand-in.`)
-    if (route.code !== code) Object.assign(route, { handler: await evaluate(file, code), code })
-  }
+  for (const [file, code] of Object.entries(swaps.routes)) routes.get(file)!.handler = await evaluate(file, code)
   return swaps.stamp
 }
 
-export const setBundle = (stamp: string): void => void (bundle = stamp)
-
-/** Takes in the swaps and says which those are, or rejects. Each request asks, since Nitro may have started the bundle again. */
-export function catchUp(): Promise<string> {
-  const text = readFileSync(swapsFile, 'utf8')
-  if (taken?.text !== text) taken = { text, stamp: take(JSON.parse(text) as Swaps) }
-  return taken.stamp
-}
+/** For the first request, by when the bundle has loaded. Gives the stamp to answer with, which starts with `refused` if a route needs the bundler. */
+export const takeSwaps = (bundle: string): Promise<string> => (taken ??= take(bundle).catch(() => `refused ${swaps.stamp}`))
 
 export function standIn(file: string, offers: [specifier: string, name: string, get: () => unknown][], handler: unknown): unknown {
   if (typeof handler !== 'function') return handler
