@@ -8,7 +8,7 @@ import { cacheDir } from './home.ts'
 const layout = 'v1'
 const pollMs = 100
 
-const building = new Map<string, Promise<void>>()
+const building = new Map<string, { done: Promise<void>; signal?: AbortSignal }>()
 
 export const remove = (path: string): Promise<void> => rm(path, { recursive: true, force: true })
 
@@ -83,9 +83,17 @@ export async function cached(kind: string, key: string, build: (dir: string) => 
   const name = `${layout}-${key}`
   const entry = cacheDir(kind, name)
   claim(entry)
-  if (!existsSync(entry)) {
-    if (!building.has(entry)) building.set(entry, buildOnce(cacheDir(kind), name, build, signal).finally(() => building.delete(entry)))
-    await building.get(entry)
+  while (!existsSync(entry)) {
+    const other = building.get(entry)
+    if (other) {
+      // One caller's abort ends neither more nor less than its own wait.
+      await Promise.race([other.done.catch((error: unknown) => other.signal?.aborted || Promise.reject(error)), setTimeout(pollMs)])
+      signal?.throwIfAborted()
+    } else {
+      const done = buildOnce(cacheDir(kind), name, build, signal).finally(() => building.delete(entry))
+      building.set(entry, { done, signal })
+      await done
+    }
   }
   // `clean` reads this as the time of last use.
   utimesSync(entry, new Date(), new Date())
