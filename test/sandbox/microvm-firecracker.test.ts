@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { Ajv } from 'ajv'
 import { expect, onTestFinished, test, vi } from 'vitest'
@@ -74,6 +74,20 @@ test('the jailer is used by root, and its absence is said', async () => {
   const { starts } = await bootSaveAndRestore(['firecracker', 'jailer'])
   expect(starts.map(({ argv }) => /jailer --id box --exec-file \S+ --uid 65521 --gid 65521 /.test(argv.join(' ')))).toEqual(Array(3).fill(isRoot()))
   expect(firecracker.notes()).toHaveLength(isRoot() ? 0 : 1)
+})
+
+test('saving follows no link that has appeared in the jail', async () => {
+  const { plan, log } = setUp(['firecracker', 'jailer'])
+  const other = join(plan.snapshot, 'other')
+  for (const name of ['state', 'memory', 'other']) writeFileSync(join(plan.snapshot, name), '', { mode: 0o600 })
+  const vm = await firecracker.restore({ ...plan, saving: true })
+  await vm.channel
+  rmSync(join(log()[0].dir, 'state'))
+  symlinkSync(other, join(log()[0].dir, 'state'))
+  await vm.save()
+  vm.kill()
+  await vm.ended
+  expect([other, join(plan.snapshot, 'state')].map((file) => statSync(file).mode)).toEqual([0o100600, 0o100444])
 })
 
 test('a refused request is reported with its reason', async () => {

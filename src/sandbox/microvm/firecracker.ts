@@ -71,16 +71,18 @@ function start({ disks, snapshot }: Plan, files: Record<string, string>) {
   async function save(): Promise<void> {
     await ask('PATCH', '/vm', { state: 'Paused' })
     // Only now, with its guest stopped, may a jailed monitor write them.
-    for (const name of snapshotFiles.filter((name) => name in files)) {
-      if (jailer) chownSync(join(dir, name), strangerId, strangerId)
-      chmodSync(join(dir, name), 0o644)
+    for (const file of snapshotFiles.flatMap((name) => files[name] ?? [])) {
+      if (jailer) chownSync(file, strangerId, strangerId)
+      chmodSync(file, 0o644)
     }
     await ask('PUT', '/snapshot/create', { snapshot_type: 'Diff', snapshot_path: 'state', mem_file_path: 'memory' })
     for (const name of snapshotFiles) {
+      const file = join(snapshot, name)
+      // A restored guest has run a repository's code, so the names in its jail may now be links to anything.
+      if (!files[name]) renameSync(join(dir, name), file)
       // No jailed clone may write what the next one starts from.
-      chownSync(join(dir, name), process.getuid!(), process.getgid!())
-      chmodSync(join(dir, name), 0o444)
-      renameSync(join(dir, name), join(snapshot, name))
+      chownSync(file, process.getuid!(), process.getgid!())
+      chmodSync(file, 0o444)
     }
   }
 
