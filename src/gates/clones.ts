@@ -38,7 +38,7 @@ export function createClones({ base, heat, signal, onProgress }: Parts): Clone {
     })
     // A gate may keep a failure to itself.
     signal.throwIfAborted()
-    if (failed) throw new Error('its workers failed on the base')
+    if (failed || box?.crashed) throw new Error('its workers failed on the base')
     return box !== undefined && !box.spent
   }
 
@@ -55,8 +55,11 @@ export function createClones({ base, heat, signal, onProgress }: Parts): Clone {
     if (!clone) return undefined
     const box = toResident(clone, [])
     async function giveBack(wentWell: boolean): Promise<void> {
-      if (!wentWell) doubted.add(revision)
       await box.close()
+      if ((wentWell && !box.crashed) || signal.aborted) return
+      doubted.add(revision)
+      onProgress?.(`The work failed in a clone, so its snapshot will be taken again: ${wanted.resident.name.trim()}`)
+      await box.forget?.()
     }
     return box.write(changes).then(() => ({ box, reused: true, giveBack }), () => giveBack(false).then(() => undefined))
   }

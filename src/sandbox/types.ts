@@ -90,6 +90,8 @@ export interface Box {
   /** As in `Sandbox`. A command's `timeoutMs` is multiplied by it unasked; a caller's own timers are not. */
   slowdown: number
   close(): Promise<void>
+  /** Only a clone has this. It removes the warm snapshot, so that the next clone comes from a new one. */
+  forget?(): Promise<void>
 }
 
 /** What a warm snapshot is to hold, beyond its box's spec. */
@@ -97,7 +99,7 @@ export interface Warming {
   /** Stands for all that `heat` does. */
   key: string
   /**
-   * Starts processes in the box that `open` gives, which takes no changes. False says that this kind of box is not worth saving,
+   * Starts processes in the box that `open` gives. All that it does there is in every clone. False says that this kind of box is not worth saving,
    * and is remembered. Nothing is kept if it throws.
    */
   heat(open: () => Promise<Box>): Promise<boolean>

@@ -9,6 +9,8 @@ export interface ResidentBox extends Box {
   written: string[]
   /** True once something ran here whose traces could sway a later result. */
   spent: boolean
+  /** True once a worker has died here, even if its work then got done in another way. */
+  crashed?: boolean
 }
 
 export const isResident = (box: Box): box is ResidentBox => 'inner' in box

@@ -14,13 +14,15 @@ export interface Turn {
   stays: boolean
   /** The files that were written since its last request. */
   changed: string[]
+  /** True for its first request after it was restored from a snapshot, which may be days old. */
+  restored: boolean
   /** Says that this worker could not be trusted with another tree. */
   retire(): void
 }
 
 type Handler<Request, Reply> = (request: Request, turn: Turn) => Promise<Reply>
 
-interface Envelope<Request> extends Omit<Turn, 'retire'> {
+interface Envelope<Request> extends Omit<Turn, 'retire' | 'restored'> {
   request: Request
   replyFile: string
   /** The sender has sent this worker nothing before. If another has, the worker is a copy from a snapshot. */
@@ -48,10 +50,11 @@ async function serve<Request>(handle: Handler<Request, unknown>): Promise<never>
     let lastReply: string | undefined
     for await (const line of createInterface({ input: process.stdin })) {
       const { request, replyFile, first, ...turn } = JSON.parse(line) as Envelope<Request>
-      if (lastReply && first) reseed()
+      const restored = Boolean(lastReply && first)
+      if (restored) reseed()
       if (lastReply) rmSync(lastReply, { force: true })
       let retired = false
-      const reply = await handle(request, { ...turn, retire: () => (retired = true) })
+      const reply = await handle(request, { ...turn, restored, retire: () => (retired = true) })
       writeFileSync((lastReply = replyFile), JSON.stringify({ reply, retired }), { flag: 'wx' })
       process.stdout.write(`\n${replyFile}\n`)
     }
@@ -81,7 +84,9 @@ function startResident<Request>(box: ResidentBox, tool: string, argv: string[], 
     let line = await lines.next()
     while (!line.done && line.value !== replyFile) line = await lines.next()
     clearTimeout(timer)
-    if (line.done) throw crashOf(tool, { ...(await child.exited), ...(late ? { cap: 'time' } : {}), stdout: '', stderr, ms: 0 })
+    if (!line.done) return
+    box.crashed = true
+    throw crashOf(tool, { ...(await child.exited), ...(late ? { cap: 'time' } : {}), stdout: '', stderr, ms: 0 })
   }
 }
 

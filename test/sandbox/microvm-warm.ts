@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
-import { existsSync, rmSync } from 'node:fs'
+import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { cacheDir } from '../../src/core/home.ts'
 import { toChanges } from '../../src/core/tree.ts'
 import { diskOf } from '../../src/sandbox/microvm/disks.ts'
 import { selectSandbox } from '../../src/sandbox/select.ts'
@@ -51,14 +52,25 @@ export function describeWarmSnapshots(name) {
       expect([heat.mock.calls.length, randoms.size]).toEqual([1, 3])
     })
 
-    test('a box that has been offered a change, or has died, is not saved', async () => {
+    test('a box that has a change, or has died, is not saved', async () => {
       const { heat, clone } = await setUp()
       await expect(clone({ changes: toChanges({ file: '' }) })).rejects.toThrow('takes no changes')
-      heat.mockImplementationOnce(async (open) => (await open()).write(toChanges({ file: '' })))
-      await expect(clone()).rejects.toThrow('takes no changes')
       heat.mockImplementationOnce(async (open) => (await open()).close().then(() => true))
       await expect(clone()).rejects.toThrow('closed')
       expect(await ask(await clone())).toMatchObject({ asked: 2, file: 'base' })
+    })
+
+    test('a snapshot that is forgotten, or cannot be restored, is taken again', async () => {
+      const { heat, clone } = await setUp()
+      const older = readdirSync(cacheDir('vm-warm'))
+      await (await clone()).forget()
+      expect(await ask(await clone())).toMatchObject({ asked: 2 })
+      const [entry] = readdirSync(cacheDir('vm-warm')).filter((each) => !older.includes(each))
+      rmSync(cacheDir('vm-warm', entry, 'state'))
+      writeFileSync(cacheDir('vm-warm', entry, 'state'), 'torn')
+      await expect(clone()).rejects.toThrow(/./)
+      expect(await ask(await clone())).toMatchObject({ asked: 2 })
+      expect(heat).toHaveBeenCalledTimes(3)
     })
 
     test('a box that is not worth saving is heated only once', async () => {

@@ -26,7 +26,7 @@ export async function distrustDevApp({ base, candidate }: GateInput): Promise<vo
   const { box, faults } = historyOf(base)
   const { runtime } = await candidate.shape()
   faults.set(runtime, (faults.get(runtime) ?? 0) + 1)
-  await box?.close()
+  await Promise.all([box?.close(), box?.forget?.()])
 }
 
 /** Lends out the browser beside a resident dev server that has the candidate's tree. Undefined if there is none to be had. */

@@ -5,7 +5,7 @@ import { keyOf } from '../../core/hash.ts'
 import { cacheDir } from '../../core/home.ts'
 import type { Box, Warming } from '../types.ts'
 import { type Guest, wake } from './boxes.ts'
-import { cachedWithin } from './evict.ts'
+import { cachedWithin, discard } from './evict.ts'
 import { identityOf, run } from './host.ts'
 import { saveTimeoutMs } from './limits.ts'
 
@@ -16,8 +16,7 @@ async function take(guest: Guest, { heat }: Warming, dir: string): Promise<void>
   let opening: ReturnType<typeof wake> | undefined
   async function open(): Promise<Box> {
     opening ??= run('cp', ['-R', '--preserve=mode', '--sparse=always', `${guest.snapshot.dir}/.`, dir]).then(() => wake(from(dir, guest), true))
-    const { box } = await opening
-    return { ...box, write: () => Promise.reject(new Error('A box that is to be saved takes no changes.')) }
+    return (await opening).box
   }
   let wanted: boolean
   try {
@@ -44,5 +43,8 @@ export async function cloneWarm(guest: Guest, warming: Warming): Promise<Box | u
   // The guest has mounted these very disks, so one that was evicted and made again needs another snapshot.
   const key = keyOf(basename(snapshot.dir), disks.map(identityOf), contents, env, warming.key)
   const dir = await cachedWithin('vm-warm', key, (aside) => take(guest, warming, aside), warming.signal)
-  return existsSync(join(dir, 'state')) ? (await wake(from(dir, guest))).box : undefined
+  if (!existsSync(join(dir, 'state'))) return undefined
+  const forget = () => discard(dir)
+  const { box } = await wake(from(dir, guest)).catch((error: unknown) => forget().then(() => Promise.reject(error)))
+  return { ...box, forget }
 }

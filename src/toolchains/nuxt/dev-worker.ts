@@ -140,7 +140,7 @@ async function swap(routes: string[]): Promise<boolean> {
   return true
 }
 
-async function update(current: NonNullable<typeof running>, { layout, names, seed: commands }: Request, changed: string[]): Promise<void> {
+async function update(current: NonNullable<typeof running>, { layout, names, seed: commands }: Request, { changed, restored }: Turn): Promise<void> {
   for (const file of changed) sources.add(file)
   const servers = Object.values(vites)
   const stale = [...staleFiles(changed, servers.flatMap(({ config }) => config.plugins)), ...(layout === current.layout ? [] : await rescan(current, names, changed))]
@@ -151,18 +151,17 @@ async function update(current: NonNullable<typeof running>, { layout, names, see
     vites.client!.watcher.emit('all', 'change', file)
   }
   const bundled = changed.filter((file) => nitro.files.has(file) && runsDifferently(file))
-  if (!bundled.length) return
-  // Seed scripts share code with the server, but never a route's.
-  if (!bundled.every(isRoute)) {
+  // Seed scripts may read the clock. They share code with the server, but never a route's.
+  if ((restored && commands.length > 0) || !bundled.every(isRoute)) {
     current.restoreFiles(sources)
     await seed(commands)
-  } else if (await swap(bundled)) return
+  } else if (!bundled.length || (await swap(bundled))) return
   await servedWith(stampNitro())
 }
 
 /** Brings Nuxt's dev server to the box's tree, and returns once it serves that. */
-export const serveInPlace = defineWorker(import.meta, "Nuxt's dev server", async (request: Request, { changed }: Turn): Promise<{ app: BuiltApp; compiled: boolean }> => {
-  if (running) await update(running, request, changed)
+export const serveInPlace = defineWorker(import.meta, "Nuxt's dev server", async (request: Request, turn: Turn): Promise<{ app: BuiltApp; compiled: boolean }> => {
+  if (running) await update(running, request, turn)
   else running = await start(request)
   const compiled = await Promise.all(request.components.map((file) => vites.client!.transformRequest(`/@fs${file}`))).then(() => true, () => false)
   return { app: running.app, compiled }
