@@ -1,4 +1,4 @@
-import { existsSync, linkSync, mkdirSync, readdirSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs'
+import { existsSync, linkSync, mkdirSync, readFileSync, readdirSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { PassThrough } from 'node:stream'
 import { setImmediate } from 'node:timers/promises'
@@ -106,6 +106,17 @@ describe('the cache', () => {
     writeFileSync(cacheDir('vm-snapshots', 'old/memory'), 'x')
     expect((await cli(['clean', '--json'], { env: { MERGEPROOF_HOME: home } })).json).toMatchObject({ removed: 1, inUse: 2 })
     expect(existsSync(cacheDir('vm-snapshots', 'old'))).toBe(false)
+  })
+
+  test.skipIf(skipsQemu)("a disk of `node_modules` neither holds nor follows the caches that the host's tools keep there", async () => {
+    newHome()
+    const folder = join(folderOf({ 'node_modules/.pnpm/a/.cache/b': 'a package', 'node_modules/.cache/b': 'a private note' }), 'node_modules')
+    const first = await diskOf(folder)()
+    expect(['a package', 'a private note'].map((text) => readFileSync(first).includes(text))).toEqual([true, false])
+    writeFiles(folder, { '.cache/c': '', '.vite/d': '', '.vitest-cache/e': '' })
+    expect(await diskOf(folder)()).toBe(first)
+    writeFiles(folder, { '.pnpm/a/.cache/b': 'another package' })
+    expect(await diskOf(folder)()).not.toBe(first)
   })
 
   test.skipIf(skipsQemu)("a cache entry keeps its disk, and so its snapshots, in a process that comes after its files were linked", async () => {
