@@ -22,7 +22,6 @@ test.skipIf(skipsQemu)("clones of the example's four workers pass a sound change
   async function verify(edits) {
     writeFiles(cwd, edits)
     const { json, stderr } = await cli(['verify', '--quick', '--cold', '--sandbox', 'qemu', '--json'], { cwd })
-    console.error(json.gates)
     expect(stderr).not.toMatch(/No warm snapshot|failed in a clone/)
     return { statuses: json.gates.slice(1).map(({ status }) => status), server: json.gates.at(-1).summary.split(',')[0], heated: stderr.match(/to take their snapshot/g)?.length ?? 0 }
   }
