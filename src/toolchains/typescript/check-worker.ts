@@ -1,9 +1,7 @@
-import { createRequire, Module } from 'node:module'
-import { dirname, join } from 'node:path'
 import type * as TypeScript from '@typescript/typescript6'
 import { defineWorker } from '../worker.ts'
+import { type Compiler, loadCompiler } from './load-compiler.ts'
 
-type Compiler = typeof TypeScript
 type Program = TypeScript.Program
 type SourceFile = TypeScript.SourceFile
 
@@ -40,6 +38,8 @@ interface Project {
   /** For each question that the compiler has put to the repository's folders, whether the answer still holds. */
   probes: Map<string, () => boolean>
   program?: Program
+  /** The last program under other roots. vue-tsc can only take over its generated code while it lives. */
+  replaced?: Program
   /** The text of each of the repository's files in `program`. */
   texts: Map<string, string | undefined>
   errors: Map<string, string>
@@ -62,8 +62,7 @@ const projects = new Map<string, Project>()
 /** Projects share parsed declarations, as they do under `tsc --build`. */
 const declarations = new Map<string, Source>()
 let ts: Compiler
-/** vue-tsc 2 generates other code for a component that it has seen before. Given the same source file, it would keep the old code, and map errors by the new. */
-let parsesComponentsAnew = false
+let parsesComponentsAnew: boolean
 let disk: Pick<TypeScript.System, 'readFile' | 'fileExists' | 'directoryExists' | 'realpath'>
 
 const installedPlace = /\/node_modules\/(?!\.)|\/node_modules\/\.pnpm\//
@@ -75,25 +74,6 @@ function isInstalled(path: string): boolean {
   const folder = packageFolder.exec(path)?.[0]
   if (folder && !realFolders.has(folder)) realFolders.set(folder, ts.sys.realpath!(folder))
   return installedPlace.test(folder ? realFolders.get(folder)! : path)
-}
-
-/** vue-tsc patches the compiler's file as it loads it. Given the library in place of the command, it leaves a library that knows components. */
-function loadCompiler({ compiler, vueTsc }: CheckRequest): Compiler {
-  const require = createRequire(`${dirname(compiler)}/`)
-  const library = require.resolve(join(compiler, 'lib/typescript.js'))
-  if (!vueTsc) return require(library) as Compiler
-  parsesComponentsAnew = (require(join(vueTsc, 'package.json')) as { version: string }).version.startsWith('2.')
-  // It keeps the module to itself, so that is caught on its way through Node.
-  const loader = Module.prototype as unknown as { _compile(this: Module, ...args: unknown[]): unknown }
-  const compile = loader._compile
-  const modules = new Map<string, Module>()
-  loader._compile = function (...args) {
-    modules.set(this.filename, this)
-    return compile.apply(this, args)
-  }
-  ;(require(vueTsc) as { run(path: string): void }).run(library)
-  loader._compile = compile
-  return modules.get(library)!.exports as Compiler
 }
 
 /** Installed packages are read-only, so the disk is asked about each of their paths once. */
@@ -172,7 +152,7 @@ function projectFor(config: string, { layout, options, vueTsc }: CheckRequest): 
   const settings = settingsOf(commandLine)
   if (kept?.settings === settings && kept.probes.values().every((holds) => holds())) return Object.assign(kept, { layout })
   const resolutions = ts.createModuleResolutionCache(process.cwd(), (path) => path, commandLine.options)
-  return projects.set(config, { layout, settings, commandLine, resolutions, probes: new Map(), sources: kept?.sources ?? new Map(), texts: new Map(), errors: new Map(), surfaces: new Map() }).get(config)!
+  return projects.set(config, { layout, settings, commandLine, resolutions, replaced: kept?.program, probes: new Map(), sources: kept?.sources ?? new Map(), texts: new Map(), errors: new Map(), surfaces: new Map() }).get(config)!
 }
 
 /** The quick pass checks the edited files alone if their surfaces are as they were. */
@@ -199,7 +179,7 @@ async function check(config: string, request: CheckRequest): Promise<CheckedProj
     const sound = suspects ? namesIn(program).filter((path) => !suspects.has(path) && known?.get(path) === '' && earlier.get(path) === texts.get(path)) : []
     Object.assign(project, { errors: new Map(sound.map((path) => [path, ''])), surfaces: new Map(), screened: sound.length > 0 })
   }
-  Object.assign(project, { program, texts, isWhole: !project.errors.size })
+  Object.assign(project, { program, replaced: undefined, texts, isWhole: !project.errors.size })
   return (project.result = { ...report(project, program), screened: project.screened })
 }
 
@@ -212,7 +192,7 @@ async function rehearse(config: string): Promise<void> {
 
 /** The repository's compiler as a library, which keeps its programs from one tree to the next. */
 export const checkInPlace = defineWorker(import.meta, 'TypeScript', async (request: CheckRequest): Promise<CheckedProject[]> => {
-  ts ??= loadCompiler(request)
+  if (!ts) ({ ts, parsesComponentsAnew } = loadCompiler(request.compiler, request.vueTsc))
   const checked: CheckedProject[] = []
   for (const config of request.configs) checked.push(await check(config, request))
   for (const config of request.rehearse ? request.configs : []) await rehearse(config)
