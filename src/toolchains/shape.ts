@@ -17,6 +17,7 @@ export interface Shape {
 export const baseShape: Shape = { config: '', runtime: '', layout: '' }
 
 const config = /(^|\/)([\w.-]+\.config\.[cm]?[jt]s|\.[\w.-]*(rc|ignore)|\.editorconfig|\.env[\w.]*|modules\/.*|\.config\/.*)$/
+const typeConfig = /[jt]sconfig[^]*\.json$/
 /** Nuxt and its modules read the names in these folders, and the content of some others, such as `server/db`. */
 const nuxtSource = /(^|\/)((components|layouts|pages|composables|utils|stores|shared|types|lib|constants|server\/(api|routes|middleware))\/|(app|error)\.vue$)/
 const autoImportFolder = /(^|\/)(composables|utils|stores|types)\//
@@ -39,8 +40,19 @@ export function differsInTypesAlone(before: Graph, after: Graph, path: string): 
   return rest !== undefined && rest === withoutTypes(before, path)
 }
 
+/** The repository's own plugins for vue-tsc. A config names each in a string: a path from some folder, or a package of the workspace. */
+function languagePlugins({ tree, project }: Graph, configs: string[]): string[] {
+  const lists = configs.flatMap((path) => readText(tree, path)?.match(/vueCompilerOptions[^]*?plugins[^\]]*/g) ?? [])
+  const names = lists.flatMap((list) => list.match(/(?<=["'`])[\w@./-]+(?=["'`])/g) ?? [])
+  const packageOf = (name: string) => project.manifests.find((manifest) => `${name}/`.startsWith(`${manifest.name}/`))?.dir
+  const places = names.flatMap((name) => (name.startsWith('.') ? name.replace(/^(\.+\/)+/, '') : packageOf(name)) || [])
+  return places.flatMap((place) => tree.paths.filter((path) => ['/', '.'].some((end) => `/${path}/`.includes(`/${place}${end}`))))
+}
+
 function configFiles(graph: Graph): Set<string> {
-  const reached = new Set([...graph.tree.paths.filter((path) => config.test(path)), ...graph.apps.flatMap(({ startUpFiles = [] }) => startUpFiles)])
+  const configs = graph.tree.paths.filter((path) => config.test(path))
+  const plugins = languagePlugins(graph, [...configs, ...graph.tree.paths.filter((path) => typeConfig.test(path))])
+  const reached = new Set([...configs, ...plugins, ...graph.apps.flatMap(({ startUpFiles = [] }) => startUpFiles)])
   for (const path of reached) for (const { kind, to } of graph.edgesFrom(path)) if (kind !== 'fetches-route') reached.add(to.path)
   return reached
 }

@@ -82,6 +82,18 @@ test.each(['lib/flags/index.ts', 'lib/names.ts', 'nuxt.schema.ts'])('an edit to 
   expect(shapeOf(before, graphOf({ ...files, ...typed }), changesOf(typed)).config).toBe('')
 })
 
+test.each([
+  ['tools/volar.cjs', { 'tsconfig.json': '{ "vueCompilerOptions": { "plugins": ["./tools/volar.cjs"] } }' }],
+  ['tools/words.js', { 'tsconfig.base.json': '{ "vueCompilerOptions": { "plugins": ["pug", { "name": "./tools/volar" }] } }' }],
+  ['tools/volar.cjs', { 'nuxt.config.ts': "export default defineNuxtConfig({ typescript: { tsConfig: { vueCompilerOptions: { plugins: ['../tools/volar.cjs'] } } } })\n" }],
+  ['tools/words.js', { 'tsconfig.json': '{ "vueCompilerOptions": { "plugins": ["@shop/tools/volar"] } }', 'tools/package.json': '{ "name": "@shop/tools" }', 'pnpm-workspace.yaml': 'packages: [tools]\n' }],
+])('an edit to %s restarts the workers once a config makes it part of a plugin for vue-tsc', (path, configs) => {
+  const tools = { ...shop, 'tools/volar.cjs': "import './words.js'\n", 'tools/words.js': 'export {}\n' }
+  const edits = { [path]: `${tools[path]}console.log(1)\n` }
+  const restarts = (files) => shapeOf(graphOf(files), graphOf({ ...files, ...edits }), changesOf(edits)).config !== ''
+  expect([restarts(tools), restarts({ ...tools, ...configs })]).toEqual([false, true])
+})
+
 const local = { 'package.json': '{ "dependencies": { "unit": "file:./vendor/unit" } }', 'vendor/unit/package.json': '{ "name": "unit" }', 'vendor/unit/index.js': '' }
 const injected = {
   'pnpm-workspace.yaml': 'packages: [vendor/*, web]\ninjectWorkspacePackages: true\n',

@@ -1,6 +1,6 @@
 import type * as TypeScript from '@typescript/typescript6'
 import { defineWorker } from '../worker.ts'
-import { type Compiler, loadCompiler } from './load-compiler.ts'
+import { type Compiler, loadCompiler, type Loaded } from './load-compiler.ts'
 
 type Program = TypeScript.Program
 type SourceFile = TypeScript.SourceFile
@@ -62,7 +62,7 @@ const projects = new Map<string, Project>()
 /** Projects share parsed declarations, as they do under `tsc --build`. */
 const declarations = new Map<string, Source>()
 let ts: Compiler
-let parsesComponentsAnew: boolean
+let loaded: Loaded
 let disk: Pick<TypeScript.System, 'readFile' | 'fileExists' | 'directoryExists' | 'realpath'>
 
 const installedPlace = /\/node_modules\/(?!\.)|\/node_modules\/\.pnpm\//
@@ -102,7 +102,7 @@ function hostFor({ commandLine, sources, resolutions, probes }: Project): TypeSc
     getSourceFile(path, how) {
       const text = disk.readFile(path)
       if (text === undefined) return void noted('file', disk.fileExists)(path)
-      if (parsesComponentsAnew && path.endsWith('.vue')) return ts.createSourceFile(path, text, how)
+      if (loaded.parsesComponentsAnew && path.endsWith('.vue')) return ts.createSourceFile(path, text, how)
       const cache = /\.d\.[cm]?ts$/.test(path) ? declarations : sources
       const key = `${typeof how === 'object' ? how.impliedNodeFormat : ''} ${path}`
       if (cache.get(key)?.text !== text) cache.set(key, { text, file: ts.createSourceFile(path, text, how) })
@@ -190,9 +190,11 @@ async function rehearse(config: string): Promise<void> {
   for (const path of [...texts.keys()].filter((each) => !each.endsWith('.d.ts')).slice(0, rehearsedFiles)) surfaces.set(path, surfaceOf(program!, path))
 }
 
-/** The repository's compiler as a library, which keeps its programs from one tree to the next. */
-export const checkInPlace = defineWorker(import.meta, 'TypeScript', async (request: CheckRequest): Promise<CheckedProject[]> => {
-  if (!ts) ({ ts, parsesComponentsAnew } = loadCompiler(request.compiler, request.vueTsc))
+/** The repository's compiler as a library, which keeps its programs from one tree to the next. Undefined for a full proof that they cannot serve. */
+export const checkInPlace = defineWorker(import.meta, 'TypeScript', async (request: CheckRequest): Promise<CheckedProject[] | undefined> => {
+  loaded ??= loadCompiler(request.compiler, request.vueTsc)
+  ts = loaded.ts
+  if (loaded.mayBeStale && !request.screened) return undefined
   const checked: CheckedProject[] = []
   for (const config of request.configs) checked.push(await check(config, request))
   for (const config of request.rehearse ? request.configs : []) await rehearse(config)

@@ -4,30 +4,42 @@ import type * as TypeScript from '@typescript/typescript6'
 
 export type Compiler = typeof TypeScript
 
-interface Loaded {
+export interface Loaded {
   ts: Compiler
   /** vue-tsc 2 generates other code for a component that it has seen before. Given the same source file, it would keep the old code, and map errors by the new. */
   parsesComponentsAnew: boolean
+  /** True once a project has had a language plugin that we do not know. It may read other files, and vue-tsc keeps its output. */
+  mayBeStale?: boolean
+}
+
+interface VueOptions {
+  extensions: string[]
+  plugins: { __moduleConfig?: { name: string }; __moduleName?: string }[]
 }
 
 interface LanguageCore {
-  createVueLanguagePlugin(ts: Compiler, options: object, vueOptions: object, asFileName?: unknown): unknown
+  createVueLanguagePlugin(...args: unknown[]): unknown
 }
 
-const describePlugin = (_key: string, value: unknown) => (typeof value === 'function' ? [String(value), { ...value }] : value)
+/** These make a component's code from its text, its path and the options alone. */
+const purePlugin = /^(unplugin-)?vue-router\/volar\//
+
+const isVueOptions = (value: unknown): value is VueOptions => ['extensions', 'plugins'].every((key) => Array.isArray((value as Record<string, unknown> | undefined)?.[key]))
 
 /**
  * When a file comes or goes, vue-tsc keeps the components' generated code only if it gets the same language plugin again.
  * It makes a new one in any app with a plugin that does not list the options that it reads, as Nuxt's router does not. Here all of them count.
  */
-function shareLanguagePlugins(core: LanguageCore): void {
+function shareLanguagePlugins(core: LanguageCore, loaded: Loaded): void {
   const create = core.createVueLanguagePlugin
   const made = new Map<string, unknown>()
-  core.createVueLanguagePlugin = (ts, options, vueOptions, asFileName) => {
-    // Versions that pass this share nothing by plugin.
-    if (asFileName) return create(ts, options, vueOptions, asFileName)
-    const key = JSON.stringify([options, vueOptions], describePlugin)
-    if (!made.has(key)) made.set(key, create(ts, options, vueOptions))
+  core.createVueLanguagePlugin = (...args) => {
+    const plugins = args.find(isVueOptions)?.plugins.map((plugin) => plugin['__moduleConfig'] ?? { name: plugin['__moduleName'] ?? '' })
+    if (!plugins?.every(({ name }) => purePlugin.test(name))) loaded.mayBeStale = true
+    // Versions that pass more share nothing by plugin.
+    if (loaded.mayBeStale || args.length > 3) return create(...args)
+    const key = JSON.stringify([args.slice(1), plugins])
+    if (!made.has(key)) made.set(key, create(...args))
     return made.get(key)
   }
 }
@@ -47,7 +59,8 @@ export function loadCompiler(compiler: string, vueTsc?: string): Loaded {
   }
   ;(require(vueTsc) as { run(path: string): void }).run(library)
   loader._compile = compile
-  for (const [file, { exports }] of modules) if (file.endsWith('/@vue/language-core/lib/languagePlugin.js')) shareLanguagePlugins(exports as LanguageCore)
   const { version } = require(join(vueTsc, 'package.json')) as { version: string }
-  return { ts: modules.get(library)!.exports as Compiler, parsesComponentsAnew: version.startsWith('2.') }
+  const loaded = { ts: modules.get(library)!.exports as Compiler, parsesComponentsAnew: version.startsWith('2.') }
+  for (const [file, { exports }] of modules) if (file.endsWith('/@vue/language-core/lib/languagePlugin.js')) shareLanguagePlugins(exports as LanguageCore, loaded)
+  return loaded
 }
